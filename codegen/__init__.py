@@ -1,0 +1,1 @@
+"""Generators of the tables under rust-core/data."""
