@@ -83,7 +83,8 @@ def read_parameter(entry: dict[str, Any]) -> Parameter:
     kind = kind.removesuffix("_NNI").removesuffix("_PI")
 
     length = entry["length"]
-    is_sequence = length is not None and kind not in ("STRING", "ARGUMENT_LIST", "F90_STATUS")
+    # Init takes the address of argv, whereas Info_create_env takes the array itself.
+    is_sequence = length is not None and kind not in ("STRING", "F90_STATUS") and not entry["pointer"]
     factors = length if isinstance(length, list) else [length]
     # `pointer` is true or false only where the Forum overrides what the direction implies.
     addressed = entry["param_direction"] != "in" if entry["pointer"] is None else entry["pointer"]
