@@ -1,0 +1,29 @@
+/// \file
+/// Copies a function's blocks and the kinds of its instructions.
+
+#ifndef PARLENS_IMPORT_BODYIMPORTER_H
+#define PARLENS_IMPORT_BODYIMPORTER_H
+
+#include "parlens-core/src/ir/records.rs.h"
+#include "llvm/IR/Function.h"
+
+#include <vector>
+
+namespace parlens {
+
+/// The memory behind an `ir::Body`.
+struct ImportedBody {
+  /// Copies no operand, type or location: ModuleImporter adds those.
+  explicit ImportedBody(const llvm::Function &F);
+
+  ir::Body view(uint32_t Symbol) const;
+
+  std::vector<ir::Block> Blocks;
+  std::vector<uint32_t> Successors;
+  std::vector<ir::Instruction> Instructions;
+  std::vector<ir::Operand> Operands;
+};
+
+} // namespace parlens
+
+#endif

@@ -1,0 +1,98 @@
+#include "SymbolImporter.h"
+
+#include "Slices.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/IR/GlobalAlias.h"
+#include "llvm/IR/GlobalVariable.h"
+#include "llvm/Support/ModRef.h"
+
+using namespace llvm;
+
+namespace parlens {
+
+static ir::Linkage linkageOf(const GlobalValue &Global) {
+  if (Global.isDeclarationForLinker())
+    return ir::Linkage::External;
+  if (Global.hasLocalLinkage())
+    return ir::Linkage::Local;
+  return Global.isWeakForLinker() ? ir::Linkage::Shared : ir::Linkage::Exported;
+}
+
+ir::Symbol importSymbol(const GlobalValue &Global) {
+  const auto *F = dyn_cast<Function>(&Global);
+  ir::SymbolKind Kind = ir::SymbolKind::Function;
+  if (isa<GlobalAlias>(Global))
+    Kind = ir::SymbolKind::Alias;
+  else if (isa<GlobalVariable>(Global))
+    Kind = ir::SymbolKind::Variable;
+  return {bytes(Global.getName()),
+          Kind,
+          linkageOf(Global),
+          F ? static_cast<uint32_t>(F->arg_size()) : 0,
+          /*aliasee=*/NoIndex,
+          /*object_type=*/NoIndex,
+          /*value=*/0,
+          /*has_value=*/false};
+}
+
+static bool isNeverCaptured(AttributeSet Attributes) {
+#if LLVM_VERSION_MAJOR >= 21
+  return capturesNothing(Attributes.getCaptureInfo());
+#else
+  return Attributes.hasAttribute(Attribute::NoCapture);
+#endif
+}
+
+static uint64_t bitOf(unsigned Parameter) {
+  return uint64_t{1} << std::min(Parameter, 63U);
+}
+
+static ir::Attributes importAttributes(const Function &F) {
+  const MemoryEffects Memory = F.getMemoryEffects();
+  const ModRefInfo Arguments = Memory.getModRef(IRMemLocation::ArgMem);
+  const ModRefInfo State =
+      Memory.getWithoutLoc(IRMemLocation::ArgMem).getModRef();
+  ir::Attributes Promises{};
+  Promises.never_reads_arguments = !isRefSet(Arguments);
+  Promises.never_writes_arguments = !isModSet(Arguments);
+  Promises.never_reads_state = !isRefSet(State);
+  Promises.never_writes_state = !isModSet(State);
+  Promises.never_frees = F.hasFnAttribute(Attribute::NoFree);
+  Promises.never_returns = F.doesNotReturn();
+
+  const AttributeList All = F.getAttributes();
+  for (const auto [Position, Type] : enumerate(F.getFunctionType()->params())) {
+    if (!Type->isPtrOrPtrVectorTy())
+      continue;
+    const AttributeSet Own = All.getParamAttrs(Position);
+    const bool IsUntouched = Own.hasAttribute(Attribute::ReadNone);
+    // The callee gets its own copy of a `byval` argument.
+    const bool IsCopied = Own.hasAttribute(Attribute::ByVal);
+    if (IsUntouched || Own.hasAttribute(Attribute::WriteOnly))
+      Promises.unread |= bitOf(Position);
+    if (IsUntouched || IsCopied || Own.hasAttribute(Attribute::ReadOnly))
+      Promises.unwritten |= bitOf(Position);
+    if (IsCopied || isNeverCaptured(Own))
+      Promises.unkept |= bitOf(Position);
+  }
+  return Promises;
+}
+
+ir::Declaration importDeclaration(const Function &F) {
+  const FunctionType &Signature = *F.getFunctionType();
+  uint64_t Pointers = 0;
+  for (const auto [Position, Type] : enumerate(Signature.params()))
+    if (Type->isPtrOrPtrVectorTy())
+      Pointers |= bitOf(Position);
+  const Type &Result = *Signature.getReturnType();
+  return {bytes(F.getName()),
+          Signature.getNumParams(),
+          Pointers,
+          Signature.isVarArg(),
+          /*returns_value=*/!Result.isVoidTy(),
+          /*returns_pointer=*/Result.isPointerTy(),
+          /*is_intrinsic=*/F.getIntrinsicID() != 0,
+          importAttributes(F)};
+}
+
+} // namespace parlens

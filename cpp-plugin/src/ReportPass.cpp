@@ -1,0 +1,146 @@
+#include "ReportPass.h"
+
+#include "Configuration.h"
+#include "Diagnostics.h"
+#include "MPISymbols.h"
+#include "Registration.h"
+#include "Slices.h"
+#include "SymbolImporter.h"
+#include "parlens/Analyses.h"
+#include "llvm/Bitcode/BitcodeWriter.h"
+#include "llvm/IR/PassInstrumentation.h"
+
+using namespace llvm;
+
+namespace parlens {
+
+/// One write keeps the output of parallel compiles from mixing.
+static void print(const Module &M, const rust::String &Text) {
+  errs() << text(Text);
+  reportCoreFailure(M);
+}
+
+static void addFunctions(core::Report &Report, const core::Needs &Needs,
+                         Module &M, FunctionAnalysisManager &Analyses) {
+  for (Function &F : M) {
+    if (F.isDeclaration())
+      continue;
+    // Another module owns the calls of a body that is here only for inlining.
+    const bool CountsCalls =
+        Needs.rma_statistics && !F.isDeclarationForLinker();
+    core::report_function(
+        Report, bytes(F.getName()),
+        CountsCalls ? Analyses.getResult<RMAStatisticsAnalysis>(F)
+                    : RMAStatistics{},
+        Needs.instr_types ? Analyses.getResult<InstrTypesAnalysis>(F)
+                          : InstructionCounts{});
+  }
+}
+
+static void addExternals(core::Report &Report, const core::Settings &Settings,
+                         const Module &M, const ExtInfo &Info) {
+  const MPISymbols Symbols(M, Settings);
+  std::vector<ir::Declaration> Declarations;
+  std::vector<uint32_t> Calls;
+  for (const ExternalFunction &External : Info.functions()) {
+    Declarations.push_back(importDeclaration(*External.Declaration));
+    uint32_t &Sites = Calls.emplace_back();
+    forEachUse(*External.Declaration,
+               [&](const Use &Use) {
+ const CallBase *Call = callThrough(Use);
+ Sites += Call && !Symbols.isBinding(*Call->getFunction()) ? 1 : 0; });
+  }
+  core::report_externals(Report, Settings, slice(Declarations), slice(Calls));
+}
+
+static void saveBitcode(const Module &M, const core::Settings &Settings) {
+  SmallString<0> Bitcode;
+  raw_svector_ostream Out(Bitcode);
+  WriteBitcodeToFile(M, Out);
+  const rust::String Error = core::save_module(
+      Settings, bytes(M.getSourceFileName()), bytes(Bitcode));
+  if (!Error.empty())
+    reportError(M, text(Error));
+}
+
+static void report(Module &M, const core::Settings &Settings,
+                   ModuleAnalysisManager &Analyses) {
+  const core::Needs Needs = core::needs(Settings);
+  if (Needs.bitcode)
+    saveBitcode(M, Settings);
+  rust::Box<core::Report> Report =
+      core::new_report(bytes(M.getSourceFileName()));
+  if (Needs.rma_statistics || Needs.instr_types)
+    addFunctions(
+        *Report, Needs, M,
+        Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager());
+  if (Needs.mpi_usage)
+    core::report_mpi_usage(*Report,
+                           *Analyses.getResult<MPIUsageAnalysis>(M).Record);
+  if (Needs.ext_info)
+    addExternals(*Report, Settings, M, Analyses.getResult<ExtInfoAnalysis>(M));
+  print(M, core::render_report(*Report, Settings));
+}
+
+/// The host's cached results rest on the process's models, so a pass that has
+/// others needs analyses of its own.
+static void reportWithOwnModels(Module &M,
+                                std::shared_ptr<const Configuration> Config) {
+  FunctionAnalysisManager OfFunctions;
+  ModuleAnalysisManager OfModule;
+  OfFunctions.registerPass([] { return PassInstrumentationAnalysis(); });
+  OfModule.registerPass([] { return PassInstrumentationAnalysis(); });
+  OfModule.registerPass(
+      [&] { return FunctionAnalysisManagerModuleProxy(OfFunctions); });
+  registerAnalyses(OfFunctions, Config, nullptr);
+  registerAnalyses(OfModule, Config);
+  report(M, Config->settings(M), OfModule);
+}
+
+PreservedAnalyses ReportPass::run(Module &M, ModuleAnalysisManager &Analyses) {
+  const auto Own =
+      Parameter.empty() ? nullptr : std::make_shared<Configuration>(Parameter);
+  const Configuration &Config = Configuration::orDefault(Own);
+  const core::Settings &Settings = Config.settings(M);
+  if (Config.isValid() && Config.hasDefaultModels())
+    report(M, Settings, Analyses);
+  else if (Config.isValid())
+    reportWithOwnModels(M, Own);
+  return PreservedAnalyses::all();
+}
+
+void ReportPass::printPipeline(raw_ostream &Out,
+                               function_ref<StringRef(StringRef)>) {
+  Out << "parlens<" << Parameter << ">";
+}
+
+AnalysisKey AutomaticReportPass::Done::Key;
+
+PreservedAnalyses AutomaticReportPass::run(Module &M,
+                                           ModuleAnalysisManager &Analyses) {
+  if (Analyses.getCachedResult<Done>(M))
+    return PreservedAnalyses::all();
+  Analyses.getResult<Done>(M);
+  return ReportPass("").run(M, Analyses);
+}
+
+static rust::String render(const Function &F, const RMAStatistics &Counts) {
+  return core::render_rma(bytes(F.getName()), Counts);
+}
+
+static rust::String render(const Function &F, const InstructionCounts &Counts) {
+  return core::render_instructions(bytes(F.getName()), Counts);
+}
+
+template <typename Analysis>
+PreservedAnalyses
+FunctionPrinterPass<Analysis>::run(Function &F,
+                                   FunctionAnalysisManager &Analyses) {
+  print(*F.getParent(), render(F, Analyses.getResult<Analysis>(F)));
+  return PreservedAnalyses::all();
+}
+
+template struct FunctionPrinterPass<RMAStatisticsAnalysis>;
+template struct FunctionPrinterPass<InstrTypesAnalysis>;
+
+} // namespace parlens

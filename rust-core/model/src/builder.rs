@@ -1,0 +1,102 @@
+//! Collects model files into one table.
+
+use rustc_hash::FxHashMap;
+
+use crate::error::{Result, fail};
+use crate::model::Model;
+use crate::routine::Routine;
+use crate::syntax::{Entry, Item, Reader, Word};
+use crate::table::{CompiledTable, Table};
+use crate::vocabulary::Form;
+use crate::words::Description;
+
+/// Builds a table. Where two files describe one function the later wins; within a file that is an error.
+#[derive(Default)]
+pub struct TableBuilder {
+    table: Table,
+}
+
+/// What holds while one file is read.
+struct FileState<'a> {
+    library: &'a str,
+    library_words: Vec<Word<'a>>,
+    line_by_name: FxHashMap<String, usize>,
+}
+
+impl TableBuilder {
+    pub fn add_file(&mut self, text: &str) -> Result<()> {
+        let mut file = FileState { library: "user", library_words: Vec::new(), line_by_name: FxHashMap::default() };
+        let mut reader = Reader::new(text);
+        while let Some(item) = reader.next_item()? {
+            match item {
+                Item::Library(name, words) => (file.library, file.library_words) = (name, words),
+                Item::Function(entry) => self.add_entry(&entry, &mut file)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Says which routine a function of MPI's C++ bindings binds. Returns whether the routine is known.
+    pub fn add_method(&mut self, method: &str, routine: &str) -> bool {
+        let position = self.table.routine_by_stem.get(&stem_of(routine)).copied();
+        position.map(|position| self.table.routine_by_method.insert(method.into(), position)).is_some()
+    }
+
+    pub fn finish(self) -> CompiledTable {
+        CompiledTable::of(&self.table)
+    }
+
+    fn add_entry(&mut self, entry: &Entry, file: &mut FileState) -> Result<()> {
+        for name in &entry.names {
+            if let Some(first) = file.line_by_name.insert(name.text.clone(), entry.line) {
+                return fail(entry.line, format!("`{}` is already described on line {first}", name.text));
+            }
+        }
+        if Routine::is_described_by(entry) {
+            return self.add_routine(entry, file.library);
+        }
+        let Some(parameters) = &entry.parameters else {
+            return fail(entry.line, format!("`{}` has no parameter list", entry.names[0].text));
+        };
+        for name in &entry.names {
+            let description = Description {
+                name: &name.text,
+                library: file.library,
+                alternative: name.alternative,
+                parameters,
+                result: entry.result.as_ref(),
+                words: entry.words.iter().chain(&file.library_words).collect(),
+            };
+            let position = self.push(description.to_model()?);
+            self.table.model_by_symbol.insert(name.text.clone().into_bytes(), position);
+        }
+        Ok(())
+    }
+
+    fn add_routine(&mut self, entry: &Entry, library: &str) -> Result<()> {
+        let (mut routine, models) = Routine::read(entry, library)?;
+        let routine_position = self.table.routines.len() as u16;
+        for (form, model) in models {
+            let position = self.push(Model { routine: Some(routine_position), ..model });
+            routine.forms[form as usize] = Some(position);
+            let suffix = match form {
+                Form::C => "",
+                Form::CLarge => "_c",
+                Form::Fortran | Form::FortranLarge => continue,
+            };
+            self.table.model_by_symbol.insert(format!("{}{suffix}", routine.name).into_bytes(), position);
+        }
+        self.table.routine_by_stem.insert(stem_of(&routine.name), routine_position);
+        self.table.routines.push(routine);
+        Ok(())
+    }
+
+    fn push(&mut self, model: Model) -> u32 {
+        self.table.models.push(model);
+        self.table.models.len() as u32 - 1
+    }
+}
+
+fn stem_of(routine: &str) -> Vec<u8> {
+    routine.trim_start_matches("MPI_").to_ascii_lowercase().into_bytes()
+}

@@ -1,0 +1,92 @@
+//! The compiled form of a set of model files.
+
+use rkyv::collections::swiss_table::ArchivedHashMap;
+use rkyv::util::AlignedVec;
+use rkyv::vec::ArchivedVec;
+use rkyv::{Archive, Serialize};
+use rustc_hash::FxHashMap;
+
+use crate::model::{ArchivedModel, Model};
+use crate::routine::{ArchivedRoutine, Routine};
+use crate::vocabulary::Form;
+
+#[derive(Archive, Serialize, Default)]
+pub struct Table {
+    pub(crate) models: Vec<Model>,
+    pub(crate) model_by_symbol: FxHashMap<Vec<u8>, u32>,
+    pub(crate) routines: Vec<Routine>,
+    /// Keyed by the name in lower case without its prefix, which all spellings of a routine share.
+    pub(crate) routine_by_stem: FxHashMap<Vec<u8>, u16>,
+    /// Keyed by `Class::Method` of MPI's C++ bindings. A free function has an empty class.
+    pub(crate) routine_by_method: FxHashMap<Vec<u8>, u16>,
+}
+
+impl ArchivedTable {
+    /// Views the bytes of a [`CompiledTable`].
+    ///
+    /// # Safety
+    ///
+    /// `bytes` must be those of [`CompiledTable::bytes`], from this version of the crate, and aligned to 16.
+    pub unsafe fn from_bytes(bytes: &[u8]) -> &Self {
+        // SAFETY: the caller vouches for the bytes.
+        unsafe { rkyv::access_unchecked(bytes) }
+    }
+
+    /// The model with exactly this name.
+    #[inline]
+    pub fn model(&self, symbol: &[u8]) -> Option<&ArchivedModel> {
+        self.models.get(find(&self.model_by_symbol, symbol)?.to_native() as usize)
+    }
+
+    /// Every named model. Of an MPI routine, these are the C forms.
+    pub fn named_models(&self) -> impl Iterator<Item = (&[u8], &ArchivedModel)> {
+        self.model_by_symbol
+            .iter()
+            .map(|(name, position)| (name.as_slice(), &self.models[position.to_native() as usize]))
+    }
+
+    pub fn routines(&self) -> &[ArchivedRoutine] {
+        &self.routines
+    }
+
+    pub fn routine_by_stem(&self, stem: &[u8]) -> Option<&ArchivedRoutine> {
+        self.routines.get(usize::from(find(&self.routine_by_stem, stem)?.to_native()))
+    }
+
+    pub fn routine_by_method(&self, method: &[u8]) -> Option<&ArchivedRoutine> {
+        self.routines.get(usize::from(find(&self.routine_by_method, method)?.to_native()))
+    }
+
+    /// The routine of this table that a model, of any table, is or wraps.
+    #[inline]
+    pub fn routine_of(&self, model: &ArchivedModel) -> Option<&ArchivedRoutine> {
+        self.routines.get(usize::from(model.routine.as_ref()?.to_native()))
+    }
+
+    pub fn form_of(&self, routine: &ArchivedRoutine, form: Form) -> Option<&ArchivedModel> {
+        self.models.get(routine.forms[form as usize].as_ref()?.to_native() as usize)
+    }
+}
+
+#[inline]
+fn find<'a, V>(map: &'a ArchivedHashMap<ArchivedVec<u8>, V>, name: &[u8]) -> Option<&'a V> {
+    map.get_with(name, |wanted, key| wanted == key.as_slice())
+}
+
+/// A table that owns its bytes.
+pub struct CompiledTable(AlignedVec);
+
+impl CompiledTable {
+    pub(crate) fn of(table: &Table) -> Self {
+        Self(rkyv::to_bytes::<rkyv::rancor::Panic>(table).unwrap_or_else(|never| match never {}))
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.0
+    }
+
+    pub fn table(&self) -> &ArchivedTable {
+        // SAFETY: the bytes come from `of`, and an `AlignedVec` is aligned to 16.
+        unsafe { ArchivedTable::from_bytes(&self.0) }
+    }
+}

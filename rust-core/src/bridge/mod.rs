@@ -1,0 +1,283 @@
+//! The one boundary between the plugin's C++ and the core. Names cross as bytes, and records cross in slices.
+
+pub mod guard;
+pub mod results;
+
+use std::os::unix::ffi::OsStrExt;
+
+use guard::{guarded, take_failure};
+use results::{ExternalEffects, InstructionCounts, RMAStatistics};
+
+use crate::catalog::spelling::Spelling;
+use crate::catalog::{Class, cxx_bindings};
+use crate::census::externals::Answer;
+use crate::census::mpi_calls::MpiCalls;
+use crate::census::mpi_usage::MpiUsage;
+use crate::census::rma::Tally;
+use crate::ir::{Body, Declaration, Linkage, Module, Symbol, names};
+use crate::options::{Analysis, Format};
+use crate::report::{Function, Report};
+use crate::settings::Settings;
+use crate::{host, render};
+
+#[cxx::bridge(namespace = "parlens::core")]
+mod ffi {
+    #[namespace = "parlens::ir"]
+    extern "C++" {
+        include!("parlens-core/src/ir/records.rs.h");
+        type Module<'a> = crate::ir::Module<'a>;
+        type Symbol<'a> = crate::ir::Symbol<'a>;
+        type Body<'a> = crate::ir::Body<'a>;
+        type Declaration<'a> = crate::ir::Declaration<'a>;
+    }
+
+    #[namespace = "parlens"]
+    extern "C++" {
+        include!("parlens-core/src/bridge/results.rs.h");
+        type RMAStatistics = super::results::RMAStatistics;
+        type ExternalEffects = super::results::ExternalEffects;
+        type InstructionCounts = super::results::InstructionCounts;
+    }
+
+    /// The results that a run needs.
+    #[derive(Default)]
+    struct Needs {
+        rma_statistics: bool,
+        ext_info: bool,
+        mpi_usage: bool,
+        instr_types: bool,
+        bitcode: bool,
+    }
+
+    /// Why the plugin must look at a symbol.
+    #[derive(Clone, Copy)]
+    struct Interest {
+        /// What a call to it adds to the RMA statistics. Zero if it is not an MPI function.
+        tally: u8,
+        /// It is part of MPI's C++ bindings, so its body is not the user's code.
+        is_binding: bool,
+        /// It is a user's function that takes an object of those bindings.
+        takes_binding: bool,
+    }
+
+    struct VirtualCall {
+        body: u32,
+        instruction: u32,
+        tally: u8,
+    }
+
+    struct SiteView<'a> {
+        body: u32,
+        instruction: u32,
+        routine: &'a str,
+        main_class: &'a str,
+        loop_depth: u32,
+    }
+
+    #[derive(Default)]
+    struct UsageView<'a> {
+        sites: Vec<SiteView<'a>>,
+        major_version: u8,
+        minor_version: u8,
+        thread_level: &'a str,
+    }
+
+    /// An MPI routine. The name is empty if the symbol is none.
+    #[derive(Default)]
+    struct RoutineView {
+        name: &'static str,
+        main_class: &'static str,
+        /// A bit for each class, at the position that `class_position` gives.
+        classes: u64,
+        is_collective: bool,
+        /// The position of the argument that it is collective over, or -1.
+        collective_over: i32,
+        major_version: u8,
+        minor_version: u8,
+        is_deprecated: bool,
+        is_removed: bool,
+        replacement: &'static str,
+    }
+
+    extern "Rust" {
+        fn take_failure() -> String;
+
+        type Settings;
+        fn read_settings(command_line: &[u8], parameter: &[u8], error: &mut String) -> Box<Settings>;
+        fn needs(settings: &Settings) -> Needs;
+        fn same_models(left: &Settings, right: &Settings) -> bool;
+        fn save_module(settings: &Settings, source: &[u8], bitcode: &[u8]) -> String;
+
+        fn classify_routine(symbol: &[u8]) -> RoutineView;
+        fn class_position(name: &[u8]) -> i32;
+
+        fn find_interests(settings: &Settings, symbols: &[Symbol], interests: &mut [Interest]);
+        fn find_virtual_calls(settings: &Settings, module: &Module) -> Vec<VirtualCall>;
+        fn count_rma(tallies: &[u8]) -> RMAStatistics;
+        fn count_instructions(body: &Body) -> InstructionCounts;
+        fn find_effects(settings: &Settings, declarations: &[Declaration], effects: &mut [ExternalEffects]);
+
+        type MpiUsage;
+        fn find_mpi_usage(settings: &Settings, module: &Module, uses_cxx_bindings: bool) -> Box<MpiUsage>;
+        unsafe fn view_usage<'a>(usage: &'a MpiUsage) -> UsageView<'a>;
+
+        type Report;
+        fn new_report(source: &[u8]) -> Box<Report>;
+        fn report_function(report: &mut Report, symbol: &[u8], rma: &RMAStatistics, counts: &InstructionCounts);
+        fn report_mpi_usage(report: &mut Report, usage: &MpiUsage);
+        fn report_externals(report: &mut Report, settings: &Settings, declarations: &[Declaration], calls: &[u32]);
+        fn render_report(report: &Report, settings: &Settings) -> String;
+        fn render_rma(symbol: &[u8], rma: &RMAStatistics) -> String;
+        fn render_instructions(symbol: &[u8], counts: &InstructionCounts) -> String;
+    }
+}
+
+/// Gives the default settings, and the cause in `error`, if an option or a model file is wrong.
+fn read_settings(command_line: &[u8], parameter: &[u8], error: &mut String) -> Box<Settings> {
+    const VARIABLE: &str = "PARLENS_OPTIONS";
+    Box::new(guarded(|| {
+        let variable = std::env::var_os(VARIABLE).unwrap_or_default();
+        let sources = [(VARIABLE, variable.as_bytes()), ("-parlens", command_line), ("the pass parameter", parameter)];
+        Settings::read(&sources).map_err(|cause| *error = cause).unwrap_or_default()
+    }))
+}
+
+fn needs(settings: &Settings) -> ffi::Needs {
+    let options = &settings.options;
+    let shows = |analysis| options.format == Format::Json || options.print.contains(&analysis);
+    ffi::Needs {
+        rma_statistics: shows(Analysis::RmaStatistics),
+        ext_info: shows(Analysis::ExtInfo),
+        mpi_usage: shows(Analysis::MpiUsage) || options.shows_summary(),
+        instr_types: shows(Analysis::InstrTypes),
+        bitcode: options.out.is_some(),
+    }
+}
+
+fn same_models(left: &Settings, right: &Settings) -> bool {
+    left.options.models == right.options.models
+}
+
+/// Gives the cause if the module could not be saved.
+fn save_module(settings: &Settings, source: &[u8], bitcode: &[u8]) -> String {
+    guarded(|| {
+        let folder = settings.options.out.as_deref()?;
+        let error = host::save_module(folder, &host::source_path(source), bitcode).err()?;
+        Some(format!("cannot save the module in {}: {error}", folder.display()))
+    })
+    .unwrap_or_default()
+}
+
+fn classify_routine(symbol: &[u8]) -> ffi::RoutineView {
+    guarded(|| {
+        let spelling = Spelling::of(symbol).or_else(|| cxx_bindings::spelling_of_symbol(symbol))?;
+        let (routine, retirement) = (spelling.routine, spelling.retirement());
+        Some(ffi::RoutineView {
+            name: &routine.name,
+            main_class: routine.main_class().into(),
+            classes: routine.classes.iter().fold(0, |set, &class| set | 1 << class as u8),
+            is_collective: routine.is_collective,
+            collective_over: spelling.collective_position().map_or(-1, |position| position as i32),
+            major_version: spelling.since().0,
+            minor_version: spelling.since().1,
+            is_deprecated: retirement.is_some(),
+            is_removed: retirement.is_some_and(|(_, removed, _)| removed.is_some()),
+            replacement: retirement.and_then(|(_, _, replacement)| replacement).unwrap_or_default(),
+        })
+    })
+    .unwrap_or_default()
+}
+
+fn class_position(name: &[u8]) -> i32 {
+    str::from_utf8(name).ok().and_then(|name| name.parse::<Class>().ok()).map_or(-1, |class| class as i32)
+}
+
+fn find_interests(settings: &Settings, symbols: &[Symbol], interests: &mut [ffi::Interest]) {
+    guarded(|| {
+        for ((index, symbol), interest) in (0..).zip(symbols).zip(interests) {
+            let identity = settings.catalog.identify(symbols, index);
+            let is_binding = identity.is_library_code();
+            let takes_binding =
+                !is_binding && symbol.linkage != Linkage::External && cxx_bindings::is_mentioned_in(symbol.name);
+            *interest = ffi::Interest { tally: Tally::of(identity).0, is_binding, takes_binding };
+        }
+    });
+}
+
+fn find_virtual_calls(settings: &Settings, module: &Module) -> Vec<ffi::VirtualCall> {
+    guarded(|| {
+        let calls =
+            MpiCalls::of(module, &settings.catalog, true).calls.into_iter().filter(|call| call.symbol.is_none());
+        calls
+            .map(|call| ffi::VirtualCall {
+                body: call.body,
+                instruction: call.instruction,
+                tally: Tally::of(call.callee).0,
+            })
+            .collect()
+    })
+}
+
+fn count_rma(tallies: &[u8]) -> RMAStatistics {
+    guarded(|| RMAStatistics::of(tallies.iter().copied().map(Tally)))
+}
+
+fn count_instructions(body: &Body) -> InstructionCounts {
+    guarded(|| InstructionCounts::of(body))
+}
+
+fn find_effects(settings: &Settings, declarations: &[Declaration], effects: &mut [ExternalEffects]) {
+    guarded(|| {
+        for (declaration, effects) in declarations.iter().zip(effects) {
+            *effects = Answer::about(declaration, &settings.catalog).effects;
+        }
+    });
+}
+
+fn find_mpi_usage(settings: &Settings, module: &Module, uses_cxx_bindings: bool) -> Box<MpiUsage> {
+    Box::new(guarded(|| MpiUsage::of(module, &MpiCalls::of(module, &settings.catalog, uses_cxx_bindings))))
+}
+
+fn view_usage(usage: &MpiUsage) -> ffi::UsageView<'_> {
+    let sites = usage.sites.iter().map(|site| ffi::SiteView {
+        body: site.position.0,
+        instruction: site.position.1,
+        routine: &site.routine,
+        main_class: site.class.map_or("", Into::into),
+        loop_depth: site.loop_depth,
+    });
+    ffi::UsageView {
+        sites: sites.collect(),
+        major_version: usage.version.map_or(0, |version| version.0),
+        minor_version: usage.version.map_or(0, |version| version.1),
+        thread_level: usage.thread_level.unwrap_or_default(),
+    }
+}
+
+fn new_report(source: &[u8]) -> Box<Report> {
+    Box::new(Report::new(guarded(|| names::text(host::source_path(source).as_os_str().as_bytes()))))
+}
+
+fn report_function(report: &mut Report, symbol: &[u8], rma: &RMAStatistics, counts: &InstructionCounts) {
+    guarded(|| report.add_function(Function::new(symbol, *rma, *counts)));
+}
+
+fn report_mpi_usage(report: &mut Report, usage: &MpiUsage) {
+    guarded(|| report.set_mpi_usage(usage.clone()));
+}
+
+fn report_externals(report: &mut Report, settings: &Settings, declarations: &[Declaration], calls: &[u32]) {
+    guarded(|| report.set_externals(declarations, calls, &settings.catalog));
+}
+
+fn render_report(report: &Report, settings: &Settings) -> String {
+    guarded(|| render::module(report, &settings.options))
+}
+
+fn render_rma(symbol: &[u8], rma: &RMAStatistics) -> String {
+    guarded(|| render::function(&Function::new(symbol, *rma, InstructionCounts::default()), Analysis::RmaStatistics))
+}
+
+fn render_instructions(symbol: &[u8], counts: &InstructionCounts) -> String {
+    guarded(|| render::function(&Function::new(symbol, RMAStatistics::default(), *counts), Analysis::InstrTypes))
+}

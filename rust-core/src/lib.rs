@@ -1,0 +1,14 @@
+//! Every table, count and output format of Parlens. This crate knows nothing of LLVM.
+//!
+//! Data flows one way: the importer fills [`ir`]; [`census`] counts what is there, asking [`catalog`] what each name
+//! means; [`render`] writes the plain records that result.
+
+pub mod bridge;
+pub mod catalog;
+pub mod census;
+mod host;
+pub mod ir;
+pub mod options;
+pub mod render;
+pub mod report;
+pub mod settings;

@@ -1,0 +1,47 @@
+//! Writes reports. Nothing here counts or decides.
+
+mod externals;
+mod instructions;
+mod mpi_usage;
+mod rma;
+mod summary;
+mod text;
+
+use crate::options::{Analysis, Format, Options};
+use crate::report::{Function, Report};
+use text::Text;
+
+/// What the plugin prints for a module.
+pub fn module(report: &Report, options: &Options) -> String {
+    if options.format == Format::Json {
+        return json(report);
+    }
+    let mut out = Text::default();
+    if options.shows_summary() {
+        summary::write(&mut out, report);
+    }
+    for analysis in &options.print {
+        match analysis {
+            Analysis::RmaStatistics => rma::write_module(&mut out, report),
+            Analysis::ExtInfo => externals::write(&mut out, report),
+            Analysis::MpiUsage => mpi_usage::write(&mut out, report),
+            Analysis::InstrTypes => instructions::write_module(&mut out, report),
+        }
+    }
+    out.finish()
+}
+
+/// What a printer in a function pipeline prints.
+pub fn function(function: &Function, analysis: Analysis) -> String {
+    let mut out = Text::default();
+    match analysis {
+        Analysis::RmaStatistics => rma::write_function(&mut out, function),
+        Analysis::InstrTypes => instructions::write_function(&mut out, function),
+        Analysis::ExtInfo | Analysis::MpiUsage => {}
+    }
+    out.finish()
+}
+
+fn json(report: &Report) -> String {
+    serde_json::to_string_pretty(report).expect("a report has only text keys") + "\n"
+}

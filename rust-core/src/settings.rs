@@ -1,0 +1,46 @@
+//! The options of one run, with the catalog that they give.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use crate::catalog::{Catalog, TableBuilder};
+use crate::options::Options;
+
+/// Several times the size of the whole built-in catalog.
+const MAX_MODEL_FILE_BYTES: u64 = 32 << 20;
+
+#[derive(Default)]
+pub struct Settings {
+    pub options: Options,
+    pub catalog: Catalog,
+}
+
+impl Settings {
+    /// Reads each source of options in turn. A source has a name, for messages, and a text.
+    pub fn read(sources: &[(&str, &[u8])]) -> Result<Self, String> {
+        let mut options = Options::default();
+        for (name, text) in sources {
+            options.apply(text).map_err(|cause| format!("in {name}: {cause}"))?;
+        }
+        let mut catalog = Catalog::default();
+        if !options.models.is_empty() {
+            let mut builder = TableBuilder::default();
+            options.models.iter().try_for_each(|path| add_model_file(&mut builder, path))?;
+            catalog = Catalog::with_user_models(builder.finish());
+        }
+        Ok(Self { options, catalog })
+    }
+}
+
+fn add_model_file(builder: &mut TableBuilder, path: &Path) -> Result<(), String> {
+    let name = path.display();
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(MAX_MODEL_FILE_BYTES + 1).read_to_end(&mut bytes))
+        .map_err(|error| format!("cannot read the model file {name}: {error}"))?;
+    if bytes.len() as u64 > MAX_MODEL_FILE_BYTES {
+        return Err(format!("the model file {name} is larger than {} MiB", MAX_MODEL_FILE_BYTES >> 20));
+    }
+    builder.add_file(&String::from_utf8_lossy(&bytes)).map_err(|error| format!("{name}:{error}"))
+}
