@@ -27,3 +27,4 @@ target_compile_options(parlens-llvm INTERFACE ${llvm_definitions} -fno-exception
 add_subdirectory(cpp-plugin)
 add_subdirectory(examples/plugin EXCLUDE_FROM_ALL)
 add_subdirectory(bench EXCLUDE_FROM_ALL)
+add_subdirectory(lit-tests/plugins EXCLUDE_FROM_ALL)

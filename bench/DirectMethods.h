@@ -1,5 +1,6 @@
 /// \file
-/// The obvious ways to get the analyses' answers, to time the real ones against.
+/// The obvious ways to get the analyses' answers, to time the real ones
+/// against.
 
 #ifndef PARLENS_BENCH_DIRECTMETHODS_H
 #define PARLENS_BENCH_DIRECTMETHODS_H

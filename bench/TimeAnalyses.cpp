@@ -45,9 +45,12 @@ struct Subject {
   LLVMContext Context;
   std::unique_ptr<Module> M;
   std::vector<Function *> Bodies;
-  PassBuilder Builder;
+  PassInstrumentationCallbacks Callbacks;
+  PassBuilder Builder{nullptr, {}, std::nullopt, &Callbacks};
   FunctionAnalysisManager OfFunctions;
   ModuleAnalysisManager OfModule;
+  std::tuple<parlens::RMAStatisticsAnalysis, DirectRMAAnalysis> Instances{
+      parlens::RMAStatisticsAnalysis(nullptr, &Callbacks), {}};
 };
 
 struct Job {
@@ -60,9 +63,8 @@ struct Job {
 
 /// The analysis's own work.
 template <typename Analysis> static void runOnFunctions(Subject &S) {
-  Analysis Instance;
   for (Function *F : S.Bodies)
-    Instance.run(*F, S.OfFunctions);
+    std::get<Analysis>(S.Instances).run(*F, S.OfFunctions);
 }
 
 /// That, and the manager's bookkeeping, which is the same for every analysis.
@@ -79,8 +81,10 @@ int main(int Count, char **Arguments) {
   const ExitOnError Check("parlens-time-analyses: ");
   if (Count != 4)
     Check(createStringError("give a module, a table and a number of samples"));
-  const auto Input = Check(errorOrToExpected(MemoryBuffer::getFile(Arguments[1])));
-  const auto Names = Check(errorOrToExpected(MemoryBuffer::getFile(Arguments[2])));
+  const auto Input =
+      Check(errorOrToExpected(MemoryBuffer::getFile(Arguments[1])));
+  const auto Names =
+      Check(errorOrToExpected(MemoryBuffer::getFile(Arguments[2])));
   std::vector<std::string> Table;
   for (line_iterator Line(*Names); !Line.is_at_end(); ++Line)
     Table.push_back(Line->str());

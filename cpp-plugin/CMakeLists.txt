@@ -39,6 +39,7 @@ add_library(Parlens SHARED
   src/ExtInfo.cpp
   src/HostVersion.cpp
   src/InstrTypes.cpp
+  src/MPICallIndex.cpp
   src/MPIClassifier.cpp
   src/MPISymbols.cpp
   src/MPIUsage.cpp

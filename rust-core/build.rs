@@ -15,8 +15,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     for row in fs::read_to_string("data/mpi/cxx-methods.tsv")?.lines().filter(|line| !line.starts_with('#')) {
         match row.split('\t').collect::<Vec<_>>()[..] {
-            [class, method, routine]
-                if builder.add_method(&format!("{}::{method}", class.trim_matches('-')), routine) => {}
+            [class, method, routine] if builder.add_method(method, class.trim_matches('-'), routine) => {}
             _ => return Err(format!("cxx-methods.tsv: `{row}` names no routine").into()),
         }
     }

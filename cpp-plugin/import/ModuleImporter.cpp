@@ -52,8 +52,8 @@ void ModuleImporter::addDetails(const Instruction &I, ir::Instruction &Copy,
     Operands.push_back(importOperand(*Call->getCalledOperand()));
     Copy.location = locationIndex(I.getDebugLoc().get());
     if (Call->isIndirectCall())
-      Copy.receiver_size = Call->getParamDereferenceableBytes(
-          Call->hasStructRetAttr() ? 1 : 0);
+      Copy.receiver_size =
+          Call->getParamDereferenceableBytes(Call->hasStructRetAttr() ? 1 : 0);
   } else if (const auto *GEP = dyn_cast<GetElementPtrInst>(&I)) {
     APInt Offset(Layout.getIndexSizeInBits(GEP->getAddressSpace()), 0);
     const bool IsConstant = GEP->accumulateConstantOffset(Layout, Offset);

@@ -47,8 +47,10 @@ static uint64_t bitOf(unsigned Parameter) {
   return uint64_t{1} << std::min(Parameter, 63U);
 }
 
-static ir::Attributes importAttributes(const Function &F) {
-  const MemoryEffects Memory = F.getMemoryEffects();
+ir::Attributes importAttributes(const Function &F) {
+  const AttributeList All = F.getAttributes();
+  const AttributeSet OfFunction = All.getFnAttrs();
+  const MemoryEffects Memory = OfFunction.getMemoryEffects();
   const ModRefInfo Arguments = Memory.getModRef(IRMemLocation::ArgMem);
   const ModRefInfo State =
       Memory.getWithoutLoc(IRMemLocation::ArgMem).getModRef();
@@ -57,10 +59,9 @@ static ir::Attributes importAttributes(const Function &F) {
   Promises.never_writes_arguments = !isModSet(Arguments);
   Promises.never_reads_state = !isRefSet(State);
   Promises.never_writes_state = !isModSet(State);
-  Promises.never_frees = F.hasFnAttribute(Attribute::NoFree);
-  Promises.never_returns = F.doesNotReturn();
+  Promises.never_frees = OfFunction.hasAttribute(Attribute::NoFree);
+  Promises.never_returns = OfFunction.hasAttribute(Attribute::NoReturn);
 
-  const AttributeList All = F.getAttributes();
   for (const auto [Position, Type] : enumerate(F.getFunctionType()->params())) {
     if (!Type->isPtrOrPtrVectorTy())
       continue;
@@ -78,7 +79,7 @@ static ir::Attributes importAttributes(const Function &F) {
   return Promises;
 }
 
-ir::Declaration importDeclaration(const Function &F) {
+static ir::Declaration importDeclaration(const Function &F) {
   const FunctionType &Signature = *F.getFunctionType();
   uint64_t Pointers = 0;
   for (const auto [Position, Type] : enumerate(Signature.params()))
@@ -92,7 +93,16 @@ ir::Declaration importDeclaration(const Function &F) {
           /*returns_value=*/!Result.isVoidTy(),
           /*returns_pointer=*/Result.isPointerTy(),
           /*is_intrinsic=*/F.getIntrinsicID() != 0,
-          importAttributes(F)};
+          /*attributes=*/{}};
+}
+
+ImportedDeclarations::ImportedDeclarations(const Module &M) {
+  for (const Function &F : M)
+    if (F.empty() ? !F.isMaterializable() : F.hasAvailableExternallyLinkage())
+      Functions.push_back(&F);
+  Records.reserve(Functions.size());
+  for (const Function *F : Functions)
+    Records.push_back(importDeclaration(*F));
 }
 
 } // namespace parlens

@@ -2,8 +2,10 @@
 
 #include "Slices.h"
 #include "parlens-core/src/bridge/mod.rs.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
+#include "llvm/Support/Signals.h"
 
 using namespace llvm;
 
@@ -30,13 +32,30 @@ private:
 
 } // namespace
 
+static void report(const Module &M, StringRef Message,
+                   DiagnosticSeverity Severity) {
+  const bool IsOldFlang =
+      LLVM_VERSION_MAJOR < 22 && M.getSourceFileName() == "FIRModule";
+  if (!IsOldFlang) {
+    M.getContext().diagnose(PluginMessage(Message, Severity));
+    return;
+  }
+  // That compiler drops a plugin's diagnostics, and so would not fail either.
+  errs() << LLVMContext::getDiagnosticMessagePrefix(Severity)
+         << ": parlens: " << Message << "\n";
+  if (Severity == DS_Error) {
+    sys::RunInterruptHandlers();
+    std::exit(EXIT_FAILURE);
+  }
+}
+
 void reportError(const Module &M, StringRef Message) {
-  M.getContext().diagnose(PluginMessage(Message, DS_Error));
+  report(M, Message, DS_Error);
 }
 
 void reportCoreFailure(const Module &M) {
   if (const rust::String Failure = core::take_failure(); !Failure.empty())
-    M.getContext().diagnose(PluginMessage(text(Failure), DS_Warning));
+    report(M, text(Failure), DS_Warning);
 }
 
 } // namespace parlens

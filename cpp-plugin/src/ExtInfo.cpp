@@ -12,27 +12,25 @@ namespace parlens {
 AnalysisKey ExtInfoAnalysis::Key;
 
 ExtInfo ExtInfoAnalysis::run(Module &M, ModuleAnalysisManager &) {
-  SmallVector<const Function *, 128> Externals;
-  SmallVector<ir::Declaration, 64> Declarations;
-  for (const Function &F : M)
-    if (F.isDeclarationForLinker()) {
-      Externals.push_back(&F);
-      Declarations.push_back(importDeclaration(F));
-    }
-  SmallVector<ExternalEffects, 64> Answers(Declarations.size());
-  core::find_effects(Configuration::orDefault(Config).settings(M),
-                     slice(Declarations), mutableSlice(Answers));
-  reportCoreFailure(M);
+  const core::Settings &Settings = Configuration::orDefault(Config).settings(M);
+  auto [Externals, Declarations] = ImportedDeclarations(M);
+  SmallVector<ExternalEffects, 128> Answers(Declarations.size());
+  core::find_modelled_effects(Settings, slice(Declarations),
+                              mutableSlice(Answers));
 
   ExtInfo Info;
   Info.Functions.reserve(Externals.size());
   Info.Positions.reserve(Externals.size());
-  for (const auto [F, Effects] : zip(Externals, Answers)) {
+  for (auto [F, Declaration, Effects] : zip(Externals, Declarations, Answers)) {
+    if (Effects.source == EffectSource::Unknown) {
+      Declaration.attributes = importAttributes(*F);
+      Effects = core::find_effects(Settings, Declaration);
+    }
     Info.Positions.try_emplace(F, Info.Functions.size());
-    Info.Functions.push_back({F, Effects});
-    if (!Info.Functions.back().isKnown())
+    if (!Info.Functions.emplace_back(ExternalFunction{F, Effects}).isKnown())
       Info.Unknown.push_back(F);
   }
+  reportCoreFailure(M);
   return Info;
 }
 

@@ -2,107 +2,82 @@
 
 #include "Slices.h"
 #include "SymbolImporter.h"
-#include "llvm/ADT/DenseSet.h"
-#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/ValueSymbolTable.h"
 
 using namespace llvm;
 
 namespace parlens {
 
+/// The symbols whose names the core cannot rule out, and all aliases.
+static SmallVector<const GlobalValue *, 64>
+findCandidates(const Module &M, const core::Settings &Settings) {
+  // The symbol table has the names at hand. Asking each function for its name
+  // would cost a hash lookup and two more cache misses.
+  const ValueSymbolTable &Table = M.getValueSymbolTable();
+  SmallVector<const Value *, 128> Values;
+  SmallVector<core::Name, 128> Names;
+  Values.reserve(Table.size());
+  Names.reserve(Table.size());
+  for (const ValueName &Entry : Table) {
+    Values.push_back(Entry.getValue());
+    Names.push_back({bytes(Entry.getKey())});
+  }
+  SmallVector<uint32_t, 128> Chosen(Names.size());
+  Chosen.truncate(
+      core::find_candidates(Settings, slice(Names), mutableSlice(Chosen)));
+
+  SmallVector<const GlobalValue *, 64> Candidates;
+  for (const uint32_t Position : Chosen)
+    if (!isa<GlobalAlias>(Values[Position]))
+      Candidates.push_back(cast<GlobalValue>(Values[Position]));
+  for (const GlobalAlias &Alias : M.aliases())
+    Candidates.push_back(&Alias);
+  return Candidates;
+}
+
 MPISymbols::MPISymbols(const Module &M, const core::Settings &Settings) {
-  SmallVector<const GlobalValue *, 128> Globals;
-  SmallVector<ir::Symbol, 128> Imported;
-  const auto Add = [&](const GlobalValue &Global) {
-    Globals.push_back(&Global);
-    Imported.push_back(importSymbol(Global));
-  };
-  for (const Function &F : M)
-    Add(F);
-  for (const GlobalVariable &Variable : M.globals())
-    if (!Variable.hasInitializer())
-      Add(Variable);
-  for (const GlobalAlias &Alias : M.aliases()) {
-    Add(Alias);
-    if (const GlobalObject *Aliasee = Alias.getAliaseeObject()) {
-      Imported.back().aliasee = Imported.size();
-      Add(*Aliasee);
+  const SmallVector<const GlobalValue *, 64> Candidates =
+      findCandidates(M, Settings);
+  SmallVector<ir::Symbol, 64> Imported;
+  for (const GlobalValue *Global : Candidates)
+    Imported.push_back(importSymbol(*Global));
+  for (const auto [Position, Global] : enumerate(Candidates))
+    if (isa<GlobalAlias>(Global) && Global->getAliaseeObject()) {
+      Imported[Position].aliasee = Imported.size();
+      Imported.push_back(importSymbol(*Global->getAliaseeObject()));
     }
-  }
 
-  SmallVector<core::Interest, 128> Answers(Imported.size());
-  core::find_interests(Settings, slice(Imported), mutableSlice(Answers));
-  for (const auto [Global, Interest] : zip(Globals, Answers)) {
+  SmallVector<core::Interest, 64> Interests(Candidates.size());
+  core::find_interests(Settings, slice(Imported), mutableSlice(Interests));
+  for (const auto [Global, Interest] : zip(Candidates, Interests)) {
     UsesBindings |= Interest.takes_binding;
-    if ((Interest.tally != 0 || Interest.is_binding) &&
-        Interests.try_emplace(Global, Interest).second)
-      Symbols.emplace_back(*Global, Interest, HasLostSymbol);
+    if (Interest.tally != 0)
+      Callees.push_back({Global, Interest.tally});
+    if (Interest.is_binding)
+      Bindings.insert(Global);
   }
-
-  SearchLength = Symbols.size();
-  for (const Watched &Symbol : Symbols)
-    forEachUse(Symbol.symbol(), [&](const Use &Use) {
-      ++SearchLength;
-      if (const auto *User = dyn_cast<Instruction>(Use.getUser()))
-        UsesBindings |= Symbol.Interest.is_binding && User->getParent() &&
-                        !isBinding(*User->getFunction());
-    });
-  if (!M.empty())
-    LastFunction = const_cast<Function *>(&M.getFunctionList().back());
-}
-
-/// Keeps the cost of all functions together linear, however many calls to MPI
-/// the module has.
-bool MPISymbols::isFasterToWalk(const Function &F) const {
-  constexpr size_t UsesPerBlock = 32;
-  return hasNItemsOrLess(F, SearchLength / UsesPerBlock);
-}
-
-void MPISymbols::collectCalls(const Function &F,
-                              SmallVectorImpl<uint8_t> &Tallies) const {
-  if (isBinding(F))
-    return;
-  if (isFasterToWalk(F)) {
-    for (const Instruction &I : instructions(F))
-      if (const auto *Call = dyn_cast<CallBase>(&I))
-        if (const uint8_t Tally =
-                Interests.lookup(Call->getCalledOperand()->stripPointerCasts())
-                    .tally)
-          Tallies.push_back(Tally);
-    return;
-  }
-  for (const Watched &Symbol : Symbols)
-    if (const uint8_t Tally = Symbol.Interest.tally)
-      forEachUse(Symbol.symbol(), [&](const Use &Use) {
-        const CallBase *Call = callThrough(Use);
-        if (Call && Call->getParent() && Call->getParent()->getParent() == &F)
-          Tallies.push_back(Tally);
-      });
+  for (const GlobalValue *Binding : Bindings)
+    forEachUse(*Binding,
+               [&](const Use &Use) { UsesBindings |= userOf(Use) != nullptr; });
+  if (!UsesBindings)
+    erase_if(Callees, [&](const Callee &It) { return isBinding(*It.Symbol); });
 }
 
 void MPISymbols::importUsers(const Module &M, ModuleImporter &Importer) const {
   DenseSet<const Function *> Users;
-  for (const Watched &Symbol : Symbols)
-    forEachUse(Symbol.symbol(), [&](const Use &Use) {
-      const User *User = Use.getUser();
-      if (const auto *I = dyn_cast<Instruction>(User))
-        Users.insert(I->getParent() ? I->getFunction() : nullptr);
-      else if (isa<GlobalVariable, ConstantAggregate>(User))
-        Importer.addSymbolInInitializer(cast<GlobalValue>(Symbol.symbol()));
+  for (const Callee &Callee : Callees)
+    forEachUse(*Callee.Symbol, [&](const Use &Use) {
+      if (isa<GlobalVariable, ConstantAggregate>(Use.getUser()))
+        Importer.addSymbolInInitializer(*Callee.Symbol);
+      else if (const Function *User = userOf(Use))
+        Users.insert(User);
     });
+  if (Users.empty() && !UsesBindings)
+    return;
   // Any function can make a virtual call to the bindings.
   for (const Function &F : M)
-    if (!F.isDeclarationForLinker() &&
-        (UsesBindings || (Users.contains(&F) && !isBinding(F))))
+    if (!F.isDeclarationForLinker() && (UsesBindings || Users.contains(&F)))
       Importer.addBody(F);
-}
-
-MPISymbols::Watched::Watched(const GlobalValue &Global, core::Interest Interest,
-                             bool &HasLostSymbol)
-    : CallbackVH(&Global), Interest(Interest), HasLostSymbol(&HasLostSymbol) {}
-
-void MPISymbols::Watched::deleted() {
-  *HasLostSymbol = true;
-  CallbackVH::deleted();
 }
 
 } // namespace parlens

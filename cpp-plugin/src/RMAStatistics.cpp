@@ -2,9 +2,8 @@
 
 #include "Configuration.h"
 #include "Diagnostics.h"
-#include "MPISymbols.h"
+#include "MPICallIndex.h"
 #include "Slices.h"
-#include "llvm/IR/PassInstrumentation.h"
 
 #include <optional>
 
@@ -15,66 +14,53 @@ namespace parlens {
 AnalysisKey RMAStatisticsAnalysis::Key;
 
 /// What the queries about one module's functions share.
-struct RMAStatisticsAnalysis::Cache {
-  std::shared_ptr<const Configuration> Config;
-  /// Null once the cache is listening to them.
-  PassInstrumentationCallbacks *Callbacks;
-  std::optional<MPISymbols> Symbols;
-  /// The virtual calls to the C++ bindings, which are in no use list.
-  DenseMap<const Function *, SmallVector<std::pair<WeakVH, uint8_t>>>
-      VirtualCalls;
+struct RMAStatisticsAnalysis::Cache : std::enable_shared_from_this<Cache> {
+  Cache(std::shared_ptr<const Configuration> Config,
+        PassInstrumentationCallbacks *Callbacks)
+      : Config(std::move(Config)), Callbacks(Callbacks) {}
 
-  const MPISymbols &refresh(const Module &M) {
-    if (Symbols && Symbols->isCurrent(M))
-      return *Symbols;
-    const core::Settings &Settings =
-        Configuration::orDefault(Config).settings(M);
-    const MPISymbols &Fresh = Symbols.emplace(M, Settings);
-    VirtualCalls.clear();
-    if (Fresh.usesBindings()) {
-      ModuleImporter Importer(M);
-      Fresh.importUsers(M, Importer);
-      for (const core::VirtualCall &Found :
-           core::find_virtual_calls(Settings, Importer.view())) {
-        const Instruction &Call =
-            Importer.original(Found.body, Found.instruction);
-        VirtualCalls[Call.getFunction()].emplace_back(
-            const_cast<Instruction *>(&Call), Found.tally);
-      }
-    }
+  void rebuild(const Module &M) {
+    Index.emplace(M, Configuration::orDefault(Config).settings(M));
     reportCoreFailure(M);
-    return Fresh;
+    if (!Callbacks)
+      Index->distrustCallers();
+    // This waits until now, so that other compiles do not pay for each pass.
+    else if (!std::exchange(IsListening, true))
+      Callbacks->registerAfterPassCallback(
+          [Weak = weak_from_this()](StringRef, const Any &Unit,
+                                    const PreservedAnalyses &Preserved) {
+            if (const auto Self = Weak.lock())
+              Self->afterPass(Unit, Preserved);
+          });
   }
+
+  void afterPass(const Any &Unit, const PreservedAnalyses &Preserved) {
+    if (Preserved.areAllPreserved() || !Index)
+      return;
+    Index->distrustCallers();
+    // A module pass may rename any symbol, which no value handle notices.
+    if (any_cast<const Module *>(&Unit))
+      Index.reset();
+  }
+
+  std::shared_ptr<const Configuration> Config;
+  PassInstrumentationCallbacks *Callbacks;
+  bool IsListening = false;
+  std::optional<MPICallIndex> Index;
 };
 
 RMAStatisticsAnalysis::RMAStatisticsAnalysis(
     std::shared_ptr<const Configuration> Config,
     PassInstrumentationCallbacks *Callbacks)
-    : Shared(std::make_shared<Cache>()) {
-  Shared->Config = std::move(Config);
-  Shared->Callbacks = Callbacks;
-}
+    : Shared(std::make_shared<Cache>(std::move(Config), Callbacks)) {}
 
 RMAStatistics RMAStatisticsAnalysis::run(Function &F,
                                          FunctionAnalysisManager &) {
-  // A module pass may rename any symbol, which no value handle notices. The
-  // callback waits until now, so that other compiles do not pay for it.
-  if (auto *Callbacks = std::exchange(Shared->Callbacks, nullptr))
-    Callbacks->registerAfterPassCallback(
-        [Weak = std::weak_ptr(Shared)](StringRef, const Any &Unit,
-                                       const PreservedAnalyses &Preserved) {
-          if (any_cast<const Module *>(&Unit) && !Preserved.areAllPreserved())
-            if (const std::shared_ptr<Cache> Live = Weak.lock())
-              Live->Symbols.reset();
-        });
-
+  std::optional<MPICallIndex> &Index = Shared->Index;
+  if (!Index || !Index->isCurrent(*F.getParent()))
+    Shared->rebuild(*F.getParent());
   SmallVector<uint8_t, 64> Tallies;
-  Shared->refresh(*F.getParent()).collectCalls(F, Tallies);
-  if (const auto Virtual = Shared->VirtualCalls.find(&F);
-      Virtual != Shared->VirtualCalls.end())
-    for (const auto &[Call, Tally] : Virtual->second)
-      if (Call && cast<CallBase>(Call)->isIndirectCall())
-        Tallies.push_back(Tally);
+  Index->collectCalls(F, Tallies);
   return Tallies.empty() ? RMAStatistics{} : core::count_rma(slice(Tallies));
 }
 

@@ -40,15 +40,14 @@ static void addFunctions(core::Report &Report, const core::Needs &Needs,
 static void addExternals(core::Report &Report, const core::Settings &Settings,
                          const Module &M, const ExtInfo &Info) {
   const MPISymbols Symbols(M, Settings);
-  std::vector<ir::Declaration> Declarations;
   std::vector<uint32_t> Calls;
-  for (const ExternalFunction &External : Info.functions()) {
-    Declarations.push_back(importDeclaration(*External.Declaration));
+  std::vector<ir::Declaration> Declarations = ImportedDeclarations(M).Records;
+  for (auto [External, Declaration] : zip(Info.functions(), Declarations)) {
+    Declaration.attributes = importAttributes(*External.Declaration);
     uint32_t &Sites = Calls.emplace_back();
-    forEachUse(*External.Declaration,
-               [&](const Use &Use) {
- const CallBase *Call = callThrough(Use);
- Sites += Call && !Symbols.isBinding(*Call->getFunction()) ? 1 : 0; });
+    forEachUse(*External.Declaration, [&](const Use &Use) {
+      Sites += callThrough(Use) && Symbols.userOf(Use) ? 1 : 0;
+    });
   }
   core::report_externals(Report, Settings, slice(Declarations), slice(Calls));
 }
@@ -57,8 +56,8 @@ static void saveBitcode(const Module &M, const core::Settings &Settings) {
   SmallString<0> Bitcode;
   raw_svector_ostream Out(Bitcode);
   WriteBitcodeToFile(M, Out);
-  const rust::String Error = core::save_module(
-      Settings, bytes(M.getSourceFileName()), bytes(Bitcode));
+  const rust::String Error =
+      core::save_module(Settings, bytes(M.getSourceFileName()), bytes(Bitcode));
   if (!Error.empty())
     reportError(M, text(Error));
 }

@@ -37,9 +37,10 @@ impl TableBuilder {
     }
 
     /// Says which routine a function of MPI's C++ bindings binds. Returns whether the routine is known.
-    pub fn add_method(&mut self, method: &str, routine: &str) -> bool {
+    pub fn add_method(&mut self, method: &str, class: &str, routine: &str) -> bool {
         let position = self.table.routine_by_stem.get(&stem_of(routine)).copied();
-        position.map(|position| self.table.routine_by_method.insert(method.into(), position)).is_some()
+        let classes = self.table.routines_by_method.entry(method.into()).or_default();
+        position.map(|position| classes.push((class.into(), position))).is_some()
     }
 
     pub fn finish(self) -> CompiledTable {

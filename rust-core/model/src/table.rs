@@ -17,8 +17,8 @@ pub struct Table {
     pub(crate) routines: Vec<Routine>,
     /// Keyed by the name in lower case without its prefix, which all spellings of a routine share.
     pub(crate) routine_by_stem: FxHashMap<Vec<u8>, u16>,
-    /// Keyed by `Class::Method` of MPI's C++ bindings. A free function has an empty class.
-    pub(crate) routine_by_method: FxHashMap<Vec<u8>, u16>,
+    /// For each method of MPI's C++ bindings, the classes that have it. A free function has an empty class.
+    pub(crate) routines_by_method: FxHashMap<Vec<u8>, Vec<(Vec<u8>, u16)>>,
 }
 
 impl ArchivedTable {
@@ -53,8 +53,9 @@ impl ArchivedTable {
         self.routines.get(usize::from(find(&self.routine_by_stem, stem)?.to_native()))
     }
 
-    pub fn routine_by_method(&self, method: &[u8]) -> Option<&ArchivedRoutine> {
-        self.routines.get(usize::from(find(&self.routine_by_method, method)?.to_native()))
+    pub fn routine_by_method(&self, method: &[u8], class: &[u8]) -> Option<&ArchivedRoutine> {
+        let entry = find(&self.routines_by_method, method)?.iter().find(|entry| entry.0.as_slice() == class)?;
+        self.routines.get(usize::from(entry.1.to_native()))
     }
 
     /// The routine of this table that a model, of any table, is or wraps.

@@ -10,7 +10,7 @@ use results::{ExternalEffects, InstructionCounts, RMAStatistics};
 
 use crate::catalog::spelling::Spelling;
 use crate::catalog::{Class, cxx_bindings};
-use crate::census::externals::Answer;
+use crate::census::externals::{self, Answer};
 use crate::census::mpi_calls::MpiCalls;
 use crate::census::mpi_usage::MpiUsage;
 use crate::census::rma::Tally;
@@ -47,6 +47,10 @@ mod ffi {
         mpi_usage: bool,
         instr_types: bool,
         bitcode: bool,
+    }
+
+    struct Name<'a> {
+        text: &'a [u8],
     }
 
     /// Why the plugin must look at a symbol.
@@ -111,11 +115,13 @@ mod ffi {
         fn classify_routine(symbol: &[u8]) -> RoutineView;
         fn class_position(name: &[u8]) -> i32;
 
+        fn find_candidates(settings: &Settings, names: &[Name], chosen: &mut [u32]) -> usize;
         fn find_interests(settings: &Settings, symbols: &[Symbol], interests: &mut [Interest]);
         fn find_virtual_calls(settings: &Settings, module: &Module) -> Vec<VirtualCall>;
         fn count_rma(tallies: &[u8]) -> RMAStatistics;
         fn count_instructions(body: &Body) -> InstructionCounts;
-        fn find_effects(settings: &Settings, declarations: &[Declaration], effects: &mut [ExternalEffects]);
+        fn find_modelled_effects(settings: &Settings, declarations: &[Declaration], effects: &mut [ExternalEffects]);
+        fn find_effects(settings: &Settings, declaration: &Declaration) -> ExternalEffects;
 
         type MpiUsage;
         fn find_mpi_usage(settings: &Settings, module: &Module, uses_cxx_bindings: bool) -> Box<MpiUsage>;
@@ -192,6 +198,14 @@ fn class_position(name: &[u8]) -> i32 {
     str::from_utf8(name).ok().and_then(|name| name.parse::<Class>().ok()).map_or(-1, |class| class as i32)
 }
 
+/// Fills the start of `chosen` with the positions of the names that are worth a closer look, and counts them.
+fn find_candidates(settings: &Settings, names: &[ffi::Name], chosen: &mut [u32]) -> usize {
+    guarded(|| {
+        let candidates = (0..).zip(names).filter(|(_, name)| settings.catalog.may_concern_mpi(name.text));
+        candidates.zip(chosen).map(|((position, _), slot)| *slot = position).count()
+    })
+}
+
 fn find_interests(settings: &Settings, symbols: &[Symbol], interests: &mut [ffi::Interest]) {
     guarded(|| {
         for ((index, symbol), interest) in (0..).zip(symbols).zip(interests) {
@@ -226,12 +240,19 @@ fn count_instructions(body: &Body) -> InstructionCounts {
     guarded(|| InstructionCounts::of(body))
 }
 
-fn find_effects(settings: &Settings, declarations: &[Declaration], effects: &mut [ExternalEffects]) {
+/// Fills in the effects of the functions that have a model, which needs none of their attributes.
+fn find_modelled_effects(settings: &Settings, declarations: &[Declaration], effects: &mut [ExternalEffects]) {
     guarded(|| {
         for (declaration, effects) in declarations.iter().zip(effects) {
-            *effects = Answer::about(declaration, &settings.catalog).effects;
+            if let Some(answer) = Answer::from_model(declaration, &settings.catalog).filter(|it| it.model.is_some()) {
+                *effects = answer.effects;
+            }
         }
     });
+}
+
+fn find_effects(settings: &Settings, declaration: &Declaration) -> ExternalEffects {
+    guarded(|| Some(Answer::about(declaration, &settings.catalog).effects)).unwrap_or(externals::ANYTHING)
 }
 
 fn find_mpi_usage(settings: &Settings, module: &Module, uses_cxx_bindings: bool) -> Box<MpiUsage> {

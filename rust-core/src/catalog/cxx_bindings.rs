@@ -29,6 +29,9 @@ const CLASSES: [&str; 20] = [
     "Win",
 ];
 
+/// The methods of those classes that start in lower case. Any other such method is of a user's class of that name.
+const HELPERS: [&[u8]; 2] = [b"convert_info_to_mpi_info", b"do_create_keyval"];
+
 /// One virtual method of a class, as a call to it looks in IR.
 pub struct VirtualMethod {
     pub is_open_mpi: bool,
@@ -76,10 +79,10 @@ fn identify_function(mangled: &[u8]) -> Option<MpiSymbol> {
         // A constructor, a destructor or an operator.
         None => return class_named(first).map(|_| MpiSymbol::BindingPart),
     };
-    match built_in().routine_by_method(&[class, b"::", method].concat()) {
+    match built_in().routine_by_method(method, class) {
         Some(routine) => Some(MpiSymbol::Routine(spelling_of(routine))),
         None => class_named(class)
-            .filter(|_| method.first().is_some_and(u8::is_ascii_uppercase))
+            .filter(|_| method.first().is_some_and(u8::is_ascii_uppercase) || HELPERS.contains(&method))
             .map(|_| MpiSymbol::BindingPart),
     }
 }
@@ -91,7 +94,10 @@ fn spelling_of(routine: &'static super::Routine) -> Spelling {
 /// Splits a name such as `4Comm` off a mangled symbol.
 fn length_prefixed(mangled: &[u8]) -> Option<(&[u8], &[u8])> {
     let digits = mangled.iter().take_while(|byte| byte.is_ascii_digit()).count();
-    mangled[digits..].split_at_checked(str::from_utf8(&mangled[..digits]).ok()?.parse().ok()?)
+    let length = mangled[..digits]
+        .iter()
+        .fold(0usize, |sum, digit| sum.saturating_mul(10).saturating_add((digit - b'0').into()));
+    mangled[digits..].split_at_checked(length).filter(|_| length > 0)
 }
 
 fn class_named(name: &[u8]) -> Option<&'static str> {
@@ -101,8 +107,13 @@ fn class_named(name: &[u8]) -> Option<&'static str> {
 /// Whether a function's symbol has a type of namespace `MPI` among its parameters or template arguments.
 pub fn is_mentioned_in(symbol: &[u8]) -> bool {
     static FINDER: LazyLock<memchr::memmem::Finder> = LazyLock::new(|| memchr::memmem::Finder::new("N3MPI"));
-    // The search starts past the function's own namespace.
-    symbol.strip_prefix(b"_Z").and_then(|rest| rest.get(1..)).is_some_and(|rest| FINDER.find(rest).is_some())
+    match symbol {
+        // A virtual table or a type's description.
+        [b'_', b'Z', b'T', ..] => false,
+        // The search starts past the function's own namespace.
+        [b'_', b'Z', _, rest @ ..] => FINDER.find(rest).is_some(),
+        _ => false,
+    }
 }
 
 /// The class that clang's structure type, such as `class.MPI::Comm.base`, stands for.

@@ -38,6 +38,15 @@ impl Catalog {
         Self { user: Some(user) }
     }
 
+    /// A quick test that most names fail, and every name passes that `identify` or the C++ bindings care about.
+    #[inline]
+    pub fn may_concern_mpi(&self, name: &[u8]) -> bool {
+        match name {
+            [b'_', b'Z', ..] => cxx_bindings::is_in_namespace(name) || cxx_bindings::is_mentioned_in(name),
+            _ => spelling::has_prefix(name),
+        }
+    }
+
     /// Identifies the symbol at `index`. An alias is what its own name says, or else what it stands for.
     pub fn identify(&self, symbols: &[Symbol], index: u32) -> MpiSymbol {
         let symbol = &symbols[index as usize];

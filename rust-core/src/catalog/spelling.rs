@@ -33,7 +33,6 @@ pub enum Binding {
 impl Spelling {
     #[inline]
     pub fn of(symbol: &[u8]) -> Option<Self> {
-        // Most symbols are turned away here, on their first bytes.
         match symbol {
             [b'M', b'P', b'I', b'_', ..] => Self::of_c_name(symbol).or_else(|| Self::of_fortran_name(symbol)),
             [b'P', b'M', b'P', b'I', b'_', ..] => Self::of(&symbol[1..]),
@@ -90,7 +89,7 @@ impl Spelling {
 
     fn of_c_name(symbol: &[u8]) -> Option<Self> {
         let routine = built_in().routine_of(built_in().model(symbol)?)?;
-        Some(Self { routine, binding: Binding::C, is_large: symbol.len() > routine.name.len(), is_unreserved: false })
+        Some(Self { routine, binding: Binding::C, is_large: symbol.ends_with(b"_c"), is_unreserved: false })
     }
 
     /// Reads a name that starts with `mpi_`, in any case.
@@ -146,6 +145,18 @@ impl Spelling {
         let is_of_mpi = (is_f08 || matches!(module, "mpi" | "mpi_sizeofs")) && procedure.starts_with("mpi_");
         let spelling = Self::of_fortran_name(is_of_mpi.then_some(procedure.as_bytes())?)?;
         Some(Self { binding: if is_f08 { Binding::F08 } else { Binding::Fortran }, is_unreserved: false, ..spelling })
+    }
+}
+
+/// Whether a name starts as some spelling or some reserved name does.
+#[inline]
+pub fn has_prefix(symbol: &[u8]) -> bool {
+    let is_mpi = |start: usize| symbol.get(start..start + 3).is_some_and(|it| it.eq_ignore_ascii_case(b"mpi"));
+    match symbol.first().map(u8::to_ascii_lowercase) {
+        Some(b'm') => is_mpi(0),
+        Some(b'p' | b'o') => is_mpi(1),
+        Some(b'_') => is_mpi(2) || (symbol.starts_with(b"_QM") && is_mpi(3) && symbol.contains(&b'P')),
+        _ => false,
     }
 }
 

@@ -19,24 +19,42 @@ pub enum Misfit {
     Result,
 }
 
+/// The effects of a function whose very type is not known.
+pub const ANYTHING: ExternalEffects = ExternalEffects {
+    source: EffectSource::Unknown,
+    arity: 0,
+    is_variadic: true,
+    returns_pointer: true,
+    never_returns: false,
+    reads_state: true,
+    writes_state: true,
+    reads: u64::MAX,
+    writes: u64::MAX,
+    frees: u64::MAX,
+    keeps: u64::MAX,
+};
+
 impl<'a> Answer<'a> {
-    #[inline]
     pub fn about(declaration: &Declaration, catalog: &'a Catalog) -> Self {
-        let named = match catalog.user_model(declaration.name) {
-            Some(model) => Some((model, EffectSource::User)),
-            None if declaration.is_intrinsic => None,
-            None => catalog::built_in_model(declaration.name).map(|model| (model, EffectSource::Table)),
+        let declared = || Self { effects: declared_effects(declaration), model: None, misfit: None };
+        Self::from_model(declaration, catalog).unwrap_or_else(declared)
+    }
+
+    /// The answer for a function that has a model's name.
+    #[inline]
+    pub fn from_model(declaration: &Declaration, catalog: &'a Catalog) -> Option<Self> {
+        let (model, source) = match catalog.user_model(declaration.name) {
+            Some(model) => (model, EffectSource::User),
+            None if declaration.is_intrinsic => return None,
+            None => (catalog::built_in_model(declaration.name)?, EffectSource::Table),
         };
-        let Some((model, source)) = named else {
-            return Self { effects: declared_effects(declaration), model: None, misfit: None };
-        };
-        match misfit(declaration, model) {
+        Some(match misfit(declaration, model) {
             None => Self { effects: modelled_effects(declaration, model, source), model: Some(model), misfit: None },
             Some(misfit) => {
                 let effects = ExternalEffects { source: EffectSource::Unknown, ..declared_effects(declaration) };
                 Self { effects, model: None, misfit: Some((model, misfit)) }
             }
-        }
+        })
     }
 }
 

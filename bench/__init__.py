@@ -1,0 +1,1 @@
+"""Benchmarks that time Parlens beside its peers. Run them with bench/run."""

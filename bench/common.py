@@ -1,0 +1,59 @@
+"""What the benchmarks share: their inputs, ways to measure, and the table that they print."""
+
+import re
+import shlex
+import subprocess
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+HALO = ROOT / "examples" / "halo.c"
+
+
+@dataclass(frozen=True)
+class Compile:
+    """One file's compile, without any -O, -c or -o."""
+
+    words: tuple[str, ...]
+    folder: Path
+
+    @property
+    def name(self) -> str:
+        sources = [word for word in self.words[1:] if re.search(r"\.(c|cc|cpp|cxx|f|f90)$", word, re.IGNORECASE)]
+        return Path(sources[-1]).name
+
+
+@dataclass(frozen=True)
+class Setup:
+    build: Path
+    scratch: Path
+    modules: Sequence[Path]
+    compiles: Sequence[Compile]
+
+    @property
+    def plugin(self) -> Path:
+        return self.build / "lib" / "libParlens.so"
+
+
+def output_of(*words: str | Path) -> str:
+    return subprocess.check_output(words, text=True)
+
+
+def read_compiles(path: Path) -> list[Compile]:
+    return [Compile(tuple(shlex.split(line)), path.parent) for line in path.read_text().splitlines() if line.strip()]
+
+
+def count_instructions(words: Sequence[str], folder: Path, environment: Mapping[str, str] | None = None) -> int:
+    """The instructions that a command and its children execute. Unlike a time, this repeats to within 0.01%."""
+    valgrind = ["valgrind", "--tool=cachegrind", "--cache-sim=no", "--cachegrind-out-file=/dev/null"]
+    settings = [f"{name}={value}" for name, value in (environment or {}).items()]
+    command = ["env", *settings, *valgrind, "--trace-children=yes", *words]
+    log = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True).stderr
+    return sum(int(count.replace(",", "")) for count in re.findall(r"I\s+refs:\s+([\d,]+)", log))
+
+
+def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    print(f"\n{title}\n\n| {' | '.join(header)} |\n|---|{'--:|' * (len(header) - 1)}", flush=True)
+    for row in rows:
+        print(f"| {' | '.join(row)} |", flush=True)

@@ -1,0 +1,2 @@
+add_library(ParlensTestPasses MODULE TestPasses.cpp)
+target_link_libraries(ParlensTestPasses PRIVATE Parlens)
