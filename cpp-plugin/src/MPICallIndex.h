@@ -40,8 +40,9 @@ private:
     DeletionWatcher(const llvm::Value &Watched, bool &IsDeleted)
         : CallbackVH(&Watched), IsDeleted(&IsDeleted) {}
 
-  private:
     void deleted() override;
+
+  private:
     bool *IsDeleted;
   };
 

@@ -19,11 +19,16 @@ struct RMAStatisticsAnalysis::Cache : std::enable_shared_from_this<Cache> {
         PassInstrumentationCallbacks *Callbacks)
       : Config(std::move(Config)), Callbacks(Callbacks) {}
 
-  void rebuild(const Module &M) {
-    Index.emplace(M, Configuration::orDefault(Config).settings(M));
+  MPICallIndex &indexOf(const Module &M) {
+    return Index && Index->isCurrent(M) ? *Index : rebuild(M);
+  }
+
+  MPICallIndex &rebuild(const Module &M) {
+    MPICallIndex &New =
+        Index.emplace(M, Configuration::orDefault(Config).settings(M));
     reportCoreFailure(M);
     if (!Callbacks)
-      Index->distrustCallers();
+      New.distrustCallers();
     // This waits until now, so that other compiles do not pay for each pass.
     else if (!std::exchange(IsListening, true))
       Callbacks->registerAfterPassCallback(
@@ -32,6 +37,7 @@ struct RMAStatisticsAnalysis::Cache : std::enable_shared_from_this<Cache> {
             if (const auto Self = Weak.lock())
               Self->afterPass(Unit, Preserved);
           });
+    return New;
   }
 
   void afterPass(const Any &Unit, const PreservedAnalyses &Preserved) {
@@ -56,11 +62,8 @@ RMAStatisticsAnalysis::RMAStatisticsAnalysis(
 
 RMAStatistics RMAStatisticsAnalysis::run(Function &F,
                                          FunctionAnalysisManager &) {
-  std::optional<MPICallIndex> &Index = Shared->Index;
-  if (!Index || !Index->isCurrent(*F.getParent()))
-    Shared->rebuild(*F.getParent());
   SmallVector<uint8_t, 64> Tallies;
-  Index->collectCalls(F, Tallies);
+  Shared->indexOf(*F.getParent()).collectCalls(F, Tallies);
   return Tallies.empty() ? RMAStatistics{} : core::count_rma(slice(Tallies));
 }
 

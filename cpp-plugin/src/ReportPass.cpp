@@ -83,8 +83,9 @@ static void report(Module &M, const core::Settings &Settings,
 
 /// The host's cached results rest on the process's models, so a pass that has
 /// others needs analyses of its own.
-static void reportWithOwnModels(Module &M,
-                                std::shared_ptr<const Configuration> Config) {
+static void
+reportWithOwnModels(Module &M,
+                    const std::shared_ptr<const Configuration> &Config) {
   FunctionAnalysisManager OfFunctions;
   ModuleAnalysisManager OfModule;
   OfFunctions.registerPass([] { return PassInstrumentationAnalysis(); });
