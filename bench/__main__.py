@@ -5,10 +5,10 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from bench import analyses, overhead, synthetic
+from bench import analyses, coverage, overhead, synthetic
 from bench.common import HALO, Compile, Setup, output_of, read_compiles
 
-BENCHMARKS = {"analyses": analyses.run, "overhead": overhead.run}
+BENCHMARKS = {"analyses": analyses.run, "coverage": coverage.run, "overhead": overhead.run}
 
 
 def main() -> None:

@@ -79,7 +79,7 @@ ir::Attributes importAttributes(const Function &F) {
   return Promises;
 }
 
-static ir::Declaration importDeclaration(const Function &F) {
+ir::Declaration importDeclaration(const Function &F) {
   const FunctionType &Signature = *F.getFunctionType();
   uint64_t Pointers = 0;
   for (const auto [Position, Type] : enumerate(Signature.params()))

@@ -26,6 +26,7 @@ struct ImportedDeclarations {
   std::vector<ir::Declaration> Records;
 };
 
+ir::Declaration importDeclaration(const llvm::Function &F);
 ir::Attributes importAttributes(const llvm::Function &F);
 
 /// Calls \p Visit with each use of \p Global, looking through constant casts.

@@ -19,6 +19,7 @@ ExtInfo ExtInfoAnalysis::run(Module &M, ModuleAnalysisManager &) {
                               mutableSlice(Answers));
 
   ExtInfo Info;
+  Info.Config = Config;
   Info.Functions.reserve(Externals.size());
   Info.Positions.reserve(Externals.size());
   for (auto [F, Declaration, Effects] : zip(Externals, Declarations, Answers)) {
@@ -32,6 +33,25 @@ ExtInfo ExtInfoAnalysis::run(Module &M, ModuleAnalysisManager &) {
   }
   reportCoreFailure(M);
   return Info;
+}
+
+std::optional<ExternalModel> ExtInfo::model(const Function &F) const {
+  const rust::Vec<core::DetailView> Views = core::view_details(
+      Configuration::orDefault(Config).settings(*F.getParent()),
+      importDeclaration(F));
+  if (Views.empty() || !lookup(F))
+    return std::nullopt;
+  const auto Output = [](const core::DetailView &View) {
+    return ExternalModel::Output{text(View.bytes_written).str(), View.inputs,
+                                 View.varies};
+  };
+  ExternalModel Model{{}, text(Views[0].word), std::nullopt, Output(Views[0])};
+  if (Views[0].aliased >= 0)
+    Model.AliasOf = Views[0].aliased;
+  for (const core::DetailView &View : drop_begin(Views))
+    Model.Parameters.push_back({text(View.bytes_read).str(), Output(View),
+                                text(View.word), View.is_called});
+  return Model;
 }
 
 const ExternalFunction *ExtInfo::lookup(const Function &F) const {

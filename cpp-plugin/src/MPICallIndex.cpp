@@ -53,7 +53,7 @@ void MPICallIndex::indexVirtualCalls(const Module &M,
 
 void MPICallIndex::collectCalls(const Function &F,
                                 SmallVectorImpl<uint8_t> &Tallies) {
-  if (Symbols.isBinding(F) || !mayCallMPI(F))
+  if (Symbols.isLibraryCode(F) || !mayCallMPI(F))
     return;
   // Taking the cheaper way keeps the cost of all functions together linear.
   constexpr size_t UsesPerBlock = 32;

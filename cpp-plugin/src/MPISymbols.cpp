@@ -49,18 +49,19 @@ MPISymbols::MPISymbols(const Module &M, const core::Settings &Settings) {
 
   SmallVector<core::Interest, 64> Interests(Candidates.size());
   core::find_interests(Settings, slice(Imported), mutableSlice(Interests));
+  for (const auto [Global, Interest] : zip(Candidates, Interests))
+    if (Interest.is_library_code)
+      LibraryCode.insert(Global);
   for (const auto [Global, Interest] : zip(Candidates, Interests)) {
     UsesBindings |= Interest.takes_binding;
-    if (Interest.tally != 0)
-      Callees.push_back({Global, Interest.tally});
-    if (Interest.is_binding)
-      Bindings.insert(Global);
+    if (Interest.is_binding && !UsesBindings)
+      forEachUse(*Global, [&](const Use &Use) {
+        UsesBindings |= userOf(Use) != nullptr;
+      });
   }
-  for (const GlobalValue *Binding : Bindings)
-    forEachUse(*Binding,
-               [&](const Use &Use) { UsesBindings |= userOf(Use) != nullptr; });
-  if (!UsesBindings)
-    erase_if(Callees, [&](const Callee &It) { return isBinding(*It.Symbol); });
+  for (const auto [Global, Interest] : zip(Candidates, Interests))
+    if (Interest.tally != 0 && (UsesBindings || !Interest.is_binding))
+      Callees.push_back({Global, Interest.tally});
 }
 
 void MPISymbols::importUsers(const Module &M, ModuleImporter &Importer) const {

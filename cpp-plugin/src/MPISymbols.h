@@ -28,9 +28,10 @@ public:
   /// Whether the user's own code uses MPI's C++ bindings.
   bool usesBindings() const { return UsesBindings; }
 
-  /// Whether \p Symbol is part of those bindings, and so not the user's code.
-  bool isBinding(const llvm::GlobalValue &Symbol) const {
-    return Bindings.contains(&Symbol);
+  /// Whether \p Symbol is part of those bindings or a declared wrapper, and so
+  /// not the user's code.
+  bool isLibraryCode(const llvm::GlobalValue &Symbol) const {
+    return LibraryCode.contains(&Symbol);
   }
 
   /// The function of the user's that \p Use is in, if it is in one.
@@ -38,7 +39,7 @@ public:
     const auto *I = llvm::dyn_cast<llvm::Instruction>(Use.getUser());
     const llvm::Function *F =
         I && I->getParent() ? I->getParent()->getParent() : nullptr;
-    return F && !isBinding(*F) ? F : nullptr;
+    return F && !isLibraryCode(*F) ? F : nullptr;
   }
 
   /// Imports all that the core needs in order to find the calls to MPI.
@@ -46,7 +47,7 @@ public:
 
 private:
   llvm::SmallVector<Callee, 32> Callees;
-  llvm::DenseSet<const llvm::GlobalValue *> Bindings;
+  llvm::DenseSet<const llvm::GlobalValue *> LibraryCode;
   bool UsesBindings = false;
 };
 

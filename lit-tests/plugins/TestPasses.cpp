@@ -60,6 +60,13 @@ static void showEffects(Module &M, ModuleAnalysisManager &Analyses) {
         if (External->mayWrite(Arg))
           outs() << " " << Arg;
     }
+    if (const auto Model = Info.model(F)) {
+      outs() << " -> " << Model->ResultKind;
+      for (const ExternalModel::Parameter &It : Model->Parameters)
+        if (!It.KeptUntil.empty())
+          outs() << " [" << It.Written.Bytes << "] until " << It.KeptUntil
+                 << (It.Written.Varies ? " varies" : "");
+    }
     outs() << (is_contained(Info.unknown(), &F) ? " unknown\n" : "\n");
   }
 }

@@ -15,6 +15,7 @@ pub struct Options {
     pub format: Format,
     pub out: Option<PathBuf>,
     pub models: Vec<PathBuf>,
+    pub stubs: bool,
     pub check: Switch,
     pub werror: bool,
 }
@@ -48,11 +49,12 @@ pub enum Switch {
 type Setter = fn(&mut Options, &[u8]) -> Result<(), String>;
 
 /// Each option as it is shown in messages, and what it does.
-const OPTIONS: [(&str, Setter); 6] = [
+const OPTIONS: [(&str, Setter); 7] = [
     ("print=NAME", |options, value| choice(value).map(|name| push_new(&mut options.print, name))),
     ("format=text|json", |options, value| choice(value).map(|format| options.format = format)),
     ("out=DIR", |options, value| path(value).map(|folder| options.out = Some(folder))),
     ("models=FILE", |options, value| path(value).map(|file| push_new(&mut options.models, file))),
+    ("stubs", |options, value| flag(value).map(|is_on| options.stubs = is_on)),
     ("check=on|off", |options, value| choice(value).map(|switch| options.check = switch)),
     ("werror", |options, value| flag(value).map(|is_on| options.werror = is_on)),
 ];

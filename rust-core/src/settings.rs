@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use crate::catalog::{Catalog, TableBuilder};
+use crate::catalog::{Catalog, TableBuilder, built_in};
 use crate::options::Options;
 
 /// Several times the size of the whole built-in catalog.
@@ -25,7 +25,7 @@ impl Settings {
         }
         let mut catalog = Catalog::default();
         if !options.models.is_empty() {
-            let mut builder = TableBuilder::default();
+            let mut builder = TableBuilder::over(built_in());
             options.models.iter().try_for_each(|path| add_model_file(&mut builder, path))?;
             catalog = Catalog::with_user_models(builder.finish());
         }
@@ -42,5 +42,5 @@ fn add_model_file(builder: &mut TableBuilder, path: &Path) -> Result<(), String>
     if bytes.len() as u64 > MAX_MODEL_FILE_BYTES {
         return Err(format!("the model file {name} is larger than {} MiB", MAX_MODEL_FILE_BYTES >> 20));
     }
-    builder.add_file(&String::from_utf8_lossy(&bytes)).map_err(|error| format!("{name}:{error}"))
+    builder.add_file(&encoding_rs::UTF_8.decode(&bytes).0).map_err(|error| format!("{name}:{error}"))
 }

@@ -10,6 +10,8 @@
 
 #include <algorithm>
 #include <memory>
+#include <optional>
+#include <string>
 #include <vector>
 
 namespace parlens {
@@ -37,8 +39,38 @@ private:
   }
 };
 
+/// What a model says beyond the sets of ExternalEffects.
+struct ExternalModel {
+  /// A written argument, or the result.
+  struct Output {
+    /// An expression in the parameters' names. Empty if they do not give one.
+    std::string Bytes;
+    /// The arguments that it depends on, as a set.
+    uint64_t Inputs;
+    /// Whether it can differ between processes whose inputs are equal.
+    bool Varies;
+  };
+  struct Parameter {
+    std::string BytesRead;
+    Output Written;
+    /// "request", "epoch", "window", "buffer" or "forever". Empty if not kept.
+    llvm::StringRef KeptUntil;
+    bool IsCalled;
+  };
+
+  /// A variadic tail comes last.
+  std::vector<Parameter> Parameters;
+  /// As in model files, such as "fresh", "alias" or "static".
+  llvm::StringRef ResultKind;
+  std::optional<unsigned> AliasOf;
+  Output Result;
+};
+
 class ExtInfo {
 public:
+  /// Nothing unless the source of \p F's effects is a table or the user.
+  std::optional<ExternalModel> model(const llvm::Function &F) const;
+
   /// Null if the module defines \p F.
   const ExternalFunction *lookup(const llvm::Function &F) const;
 
@@ -50,6 +82,7 @@ public:
 
 private:
   friend class ExtInfoAnalysis;
+  std::shared_ptr<const Configuration> Config;
   std::vector<ExternalFunction> Functions;
   std::vector<const llvm::Function *> Unknown;
   llvm::DenseMap<const llvm::Function *, unsigned> Positions;

@@ -6,14 +6,17 @@ use crate::error::{Result, fail};
 use crate::model::Model;
 use crate::routine::Routine;
 use crate::syntax::{Entry, Item, Reader, Word};
-use crate::table::{CompiledTable, Table};
+use crate::table::{ArchivedTable, CompiledTable, Table};
 use crate::vocabulary::Form;
 use crate::words::Description;
+use crate::wrapper;
 
 /// Builds a table. Where two files describe one function the later wins; within a file that is an error.
 #[derive(Default)]
 pub struct TableBuilder {
     table: Table,
+    /// The table whose routines a row can wrap. There is none while that table is itself being built.
+    built_in: Option<&'static ArchivedTable>,
 }
 
 /// What holds while one file is read.
@@ -24,6 +27,11 @@ struct FileState<'a> {
 }
 
 impl TableBuilder {
+    /// A builder for a user's files.
+    pub fn over(built_in: &'static ArchivedTable) -> Self {
+        Self { built_in: Some(built_in), ..Self::default() }
+    }
+
     pub fn add_file(&mut self, text: &str) -> Result<()> {
         let mut file = FileState { library: "user", library_words: Vec::new(), line_by_name: FxHashMap::default() };
         let mut reader = Reader::new(text);
@@ -53,23 +61,32 @@ impl TableBuilder {
                 return fail(entry.line, format!("`{}` is already described on line {first}", name.text));
             }
         }
-        if Routine::is_described_by(entry) {
+        if self.built_in.is_none() && Routine::is_described_by(entry) {
             return self.add_routine(entry, file.library);
         }
-        let Some(parameters) = &entry.parameters else {
+        let wraps = entry.words.iter().find(|word| word.name == "wraps");
+        if entry.parameters.is_none() && wraps.is_none() {
             return fail(entry.line, format!("`{}` has no parameter list", entry.names[0].text));
-        };
+        }
         for name in &entry.names {
             let description = Description {
                 name: &name.text,
                 library: file.library,
                 alternative: name.alternative,
-                parameters,
+                parameters: entry.parameters.as_deref().unwrap_or_default(),
                 result: entry.result.as_ref(),
                 words: entry.words.iter().chain(&file.library_words).collect(),
             };
-            let position = self.push(description.to_model()?);
+            let mut model = description.to_model()?;
+            if let Some(wraps) = wraps {
+                wrapper::inherit(&mut model, entry.parameters.as_deref(), wraps, self.built_in)?;
+            }
+            let fortran_stem = model.fortran_arity.map(|_| name.text.strip_suffix('_').unwrap_or(&name.text));
+            let position = self.push(model);
             self.table.model_by_symbol.insert(name.text.clone().into_bytes(), position);
+            if let Some(stem) = fortran_stem {
+                self.table.model_by_fortran_stem.insert(stem.to_ascii_lowercase().into_bytes(), position);
+            }
         }
         Ok(())
     }

@@ -13,6 +13,7 @@ mod syntax;
 mod table;
 mod vocabulary;
 mod words;
+mod wrapper;
 
 pub use builder::TableBuilder;
 pub use error::ModelError;
@@ -22,4 +23,4 @@ pub use model::{
 };
 pub use routine::{ArchivedRoutine as Routine, Version};
 pub use table::{ArchivedTable as Table, CompiledTable};
-pub use vocabulary::{Chapter, Class, Form, Keep, Passing, Returns, RmaCounter, Role, Spread};
+pub use vocabulary::{Action, Chapter, Class, Form, Keep, Passing, Returns, RmaCounter, Role, Spread};

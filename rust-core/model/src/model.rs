@@ -2,8 +2,8 @@
 
 use rkyv::{Archive, Deserialize, Serialize};
 
-use crate::extent::Term;
-use crate::vocabulary::{Keep, Passing, Returns, Role, Spread};
+use crate::extent::{Term, extent_text};
+use crate::vocabulary::{Action, Keep, Passing, Returns, Role, Spread};
 
 /// The most parameters that a model can name. Sets of parameters are one machine word, and the last bit is the tail.
 pub const MAX_PARAMETERS: usize = 63;
@@ -25,6 +25,7 @@ pub struct Model {
     /// Hidden state is all that the arguments do not lead to: globals, files, the library's own memory.
     pub reads_state: bool,
     pub writes_state: bool,
+    pub action: Option<Action>,
     /// Whether no header was at hand to hold the model against.
     pub is_unconfirmed: bool,
     /// The position in the built-in table of the MPI routine that this function is or wraps.
@@ -97,6 +98,11 @@ impl ArchivedModel {
     /// The number of named parameters.
     pub fn arity(&self) -> usize {
         self.parameters.len() - usize::from(self.is_variadic)
+    }
+
+    /// An extent of this model, as a model file writes it. Empty where the arguments do not give one.
+    pub fn extent_text(&self, terms: &[Term]) -> String {
+        extent_text(terms, |position| &self.parameters[position].name)
     }
 
     /// The position of the first parameter with this role.

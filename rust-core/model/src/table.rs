@@ -14,6 +14,8 @@ use crate::vocabulary::Form;
 pub struct Table {
     pub(crate) models: Vec<Model>,
     pub(crate) model_by_symbol: FxHashMap<Vec<u8>, u32>,
+    /// The rows with the word `fortran`, in lower case and without their underscore.
+    pub(crate) model_by_fortran_stem: FxHashMap<Vec<u8>, u32>,
     pub(crate) routines: Vec<Routine>,
     /// Keyed by the name in lower case without its prefix, which all spellings of a routine share.
     pub(crate) routine_by_stem: FxHashMap<Vec<u8>, u16>,
@@ -36,6 +38,29 @@ impl ArchivedTable {
     #[inline]
     pub fn model(&self, symbol: &[u8]) -> Option<&ArchivedModel> {
         self.models.get(find(&self.model_by_symbol, symbol)?.to_native() as usize)
+    }
+
+    /// The model of a symbol as any platform or Fortran compiler decorates it.
+    #[inline]
+    pub fn model_of_decorated(&self, symbol: &[u8]) -> Option<&ArchivedModel> {
+        self.model(symbol).or_else(|| match symbol {
+            // An assembler name: Darwin's headers turn `stat` into `\x01_stat$INODE64`.
+            [1, label @ ..] => {
+                let name = label.split(|&byte| byte == b'$').next()?;
+                name.strip_prefix(b"_").and_then(|name| self.model(name)).or_else(|| self.model(name))
+            }
+            [b'_', ..] => None,
+            _ => self.fortran_model(symbol),
+        })
+    }
+
+    fn fortran_model(&self, symbol: &[u8]) -> Option<&ArchivedModel> {
+        let stem = symbol.strip_suffix(b"__").or(symbol.strip_suffix(b"_")).unwrap_or(symbol);
+        let position = match stem.iter().any(u8::is_ascii_lowercase) {
+            true => find(&self.model_by_fortran_stem, stem),
+            false => find(&self.model_by_fortran_stem, &stem.to_ascii_lowercase()),
+        };
+        self.models.get(position?.to_native() as usize)
     }
 
     /// Every named model. Of an MPI routine, these are the C forms.

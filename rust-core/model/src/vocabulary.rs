@@ -84,6 +84,13 @@ vocabulary! {
         Sync, OtherWindow, Barrier,
     }
 
+    /// What a function of a threading runtime does, for the counts and rules that must know more than its effects.
+    Action {
+        Parallel, Teams, SerializedParallel, Worksharing, NextChunk, Barrier, Single, Master, Critical, Ordered,
+        EndExclusive, Lock, Unlock, Reduce, CreateTask, Task, Taskwait, Target, TargetData, ThreadId, ThreadCount,
+        SetThreadCount,
+    }
+
     /// The parameter lists that one MPI routine can have.
     Form { C, CLarge, Fortran, FortranLarge }
 }

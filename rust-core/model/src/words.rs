@@ -10,9 +10,9 @@ use crate::model::{MAX_PARAMETERS, Model, Output, Parameter, Summary, TAIL_NAME,
 use crate::syntax::{ParameterText, Word};
 use crate::vocabulary::{Passing, Returns, Spread};
 
-const PARAMETER_WORDS: &str = "read, write, free, keep, call, pointer, handle, const, from, varies, uniform, role, \
+const PARAMETER_WORDS: &str = "read, write, free, keep, call, value, pointer, handle, const, from, varies, uniform, role, \
                                array, nonnegative, positive, root-only";
-const FUNCTION_WORDS: &str = "from, varies, uniform, state, element, unconfirmed, wraps";
+const FUNCTION_WORDS: &str = "from, varies, uniform, state, element, fortran, does, unconfirmed, wraps";
 
 /// Stands for "every input" until all parameters have been read.
 const ALL_INPUTS: u64 = u64::MAX;
@@ -41,6 +41,7 @@ impl Description<'_> {
             result: Output { extent: Vec::new(), inputs: ALL_INPUTS, spread: Spread::FollowsInputs },
             reads_state: false,
             writes_state: false,
+            action: None,
             is_unconfirmed: false,
             routine: None,
             summary: Summary::of(&parameters),
@@ -107,6 +108,7 @@ impl Scope<'_> {
                 "free" => parameter.is_freed = word.flag()?,
                 "keep" => parameter.keep = Some(word.choice()?),
                 "call" => parameter.callback = Some(self.callback_arguments(word)?),
+                "value" => _ = word.flag()?,
                 "pointer" => is_pointer = word.flag()?,
                 "handle" => is_handle = word.flag()?,
                 "const" => parameter.is_const = word.flag()?,
@@ -159,7 +161,9 @@ impl Scope<'_> {
                 }
             }
             "unconfirmed" => model.is_unconfirmed = word.flag()?,
-            "element" => {}
+            "does" => model.action = Some(word.choice()?),
+            "fortran" => model.fortran_arity = word.flag()?.then_some(model.parameters.len() as u8),
+            "element" | "wraps" => {}
             _ if self.describe_output(word, &mut model.result)? => {}
             _ => return Err(word.unknown("a function", FUNCTION_WORDS)),
         }

@@ -9,7 +9,7 @@ use guard::{guarded, take_failure};
 use results::{ExternalEffects, InstructionCounts, RMAStatistics};
 
 use crate::catalog::spelling::Spelling;
-use crate::catalog::{Class, cxx_bindings};
+use crate::catalog::{Class, Output, Spread, cxx_bindings};
 use crate::census::externals::{self, Answer};
 use crate::census::mpi_calls::MpiCalls;
 use crate::census::mpi_usage::MpiUsage;
@@ -58,7 +58,9 @@ mod ffi {
     struct Interest {
         /// What a call to it adds to the RMA statistics. Zero if it is not an MPI function.
         tally: u8,
-        /// It is part of MPI's C++ bindings, so its body is not the user's code.
+        /// Its body is not the user's code.
+        is_library_code: bool,
+        /// It is part of MPI's C++ bindings.
         is_binding: bool,
         /// It is a user's function that takes an object of those bindings.
         takes_binding: bool,
@@ -103,6 +105,19 @@ mod ffi {
         replacement: &'static str,
     }
 
+    /// What a model says of one argument or of the result. Words that do not apply are empty.
+    #[derive(Default)]
+    struct DetailView {
+        /// The kind of result, or for how long an argument is kept.
+        word: &'static str,
+        aliased: i32,
+        bytes_read: String,
+        bytes_written: String,
+        inputs: u64,
+        varies: bool,
+        is_called: bool,
+    }
+
     extern "Rust" {
         fn take_failure() -> String;
 
@@ -122,6 +137,8 @@ mod ffi {
         fn count_instructions(body: &Body) -> InstructionCounts;
         fn find_modelled_effects(settings: &Settings, declarations: &[Declaration], effects: &mut [ExternalEffects]);
         fn find_effects(settings: &Settings, declaration: &Declaration) -> ExternalEffects;
+        /// The result comes first, and then each parameter. Empty without a model.
+        fn view_details(settings: &Settings, declaration: &Declaration) -> Vec<DetailView>;
 
         type MpiUsage;
         fn find_mpi_usage(settings: &Settings, module: &Module, uses_cxx_bindings: bool) -> Box<MpiUsage>;
@@ -153,7 +170,7 @@ fn needs(settings: &Settings) -> ffi::Needs {
     let shows = |analysis| options.format == Format::Json || options.print.contains(&analysis);
     ffi::Needs {
         rma_statistics: shows(Analysis::RmaStatistics),
-        ext_info: shows(Analysis::ExtInfo),
+        ext_info: shows(Analysis::ExtInfo) || options.stubs,
         mpi_usage: shows(Analysis::MpiUsage) || options.shows_summary(),
         instr_types: shows(Analysis::InstrTypes),
         bitcode: options.out.is_some(),
@@ -210,10 +227,15 @@ fn find_interests(settings: &Settings, symbols: &[Symbol], interests: &mut [ffi:
     guarded(|| {
         for ((index, symbol), interest) in (0..).zip(symbols).zip(interests) {
             let identity = settings.catalog.identify(symbols, index);
-            let is_binding = identity.is_library_code();
+            let is_binding = identity.is_cxx_binding();
             let takes_binding =
                 !is_binding && symbol.linkage != Linkage::External && cxx_bindings::is_mentioned_in(symbol.name);
-            *interest = ffi::Interest { tally: Tally::of(identity).0, is_binding, takes_binding };
+            *interest = ffi::Interest {
+                tally: Tally::of(identity).0,
+                is_library_code: identity.is_library_code(),
+                is_binding,
+                takes_binding,
+            };
         }
     });
 }
@@ -255,8 +277,33 @@ fn find_effects(settings: &Settings, declaration: &Declaration) -> ExternalEffec
     guarded(|| Some(Answer::about(declaration, &settings.catalog).effects)).unwrap_or(externals::ANYTHING)
 }
 
+fn view_details(settings: &Settings, declaration: &Declaration) -> Vec<ffi::DetailView> {
+    guarded(|| {
+        let model = Answer::about(declaration, &settings.catalog).model?;
+        let view = |output: Option<&Output>| ffi::DetailView {
+            aliased: -1,
+            bytes_written: output.map(|output| model.extent_text(&output.extent)).unwrap_or_default(),
+            inputs: output.map_or(0, |output| output.inputs.to_native()),
+            varies: output.is_some_and(|output| output.spread == Spread::Varies),
+            ..Default::default()
+        };
+        let aliased = model.aliased.as_ref().map_or(-1, |&position| position.into());
+        let result = ffi::DetailView { word: model.returns.into(), aliased, ..view(Some(&model.result)) };
+        let parameters = model.parameters.iter().map(|parameter| ffi::DetailView {
+            word: parameter.keep.as_ref().map_or("", Into::into),
+            bytes_read: parameter.read.as_ref().map(|terms| model.extent_text(terms)).unwrap_or_default(),
+            is_called: parameter.callback.is_some(),
+            ..view(parameter.write.as_ref())
+        });
+        Some(std::iter::once(result).chain(parameters).collect())
+    })
+    .unwrap_or_default()
+}
+
 fn find_mpi_usage(settings: &Settings, module: &Module, uses_cxx_bindings: bool) -> Box<MpiUsage> {
-    Box::new(guarded(|| MpiUsage::of(module, &MpiCalls::of(module, &settings.catalog, uses_cxx_bindings))))
+    Box::new(guarded(|| {
+        MpiUsage::of(module, &settings.catalog, &MpiCalls::of(module, &settings.catalog, uses_cxx_bindings))
+    }))
 }
 
 fn view_usage(usage: &MpiUsage) -> ffi::UsageView<'_> {

@@ -29,6 +29,10 @@ pub enum MpiSymbol {
 impl MpiSymbol {
     /// Whether the symbol's body, if it has one, belongs to the library and not to the user.
     pub fn is_library_code(self) -> bool {
+        self.is_cxx_binding() || matches!(self, Self::Routine(Spelling { binding: Binding::Wrapper, .. }))
+    }
+
+    pub fn is_cxx_binding(self) -> bool {
         matches!(self, Self::BindingPart | Self::Routine(Spelling { binding: Binding::Cxx, .. }))
     }
 }
@@ -42,6 +46,7 @@ impl Catalog {
     #[inline]
     pub fn may_concern_mpi(&self, name: &[u8]) -> bool {
         match name {
+            _ if self.wrapped_routine(name).is_some() => true,
             [b'_', b'Z', ..] => cxx_bindings::is_in_namespace(name) || cxx_bindings::is_mentioned_in(name),
             _ => spelling::has_prefix(name),
         }
@@ -57,6 +62,10 @@ impl Catalog {
     }
 
     fn identify_by_name(&self, symbol: &Symbol) -> MpiSymbol {
+        if let Some(routine) = self.wrapped_routine(symbol.name).filter(|_| symbol.kind != SymbolKind::Variable) {
+            let (binding, is_large, is_unreserved) = (Binding::Wrapper, false, false);
+            return MpiSymbol::Routine(Spelling { routine, binding, is_large, is_unreserved });
+        }
         if let Some(identity) = cxx_bindings::identify(symbol) {
             return identity;
         }
@@ -71,15 +80,21 @@ impl Catalog {
         }
     }
 
+    #[inline]
+    fn wrapped_routine(&self, symbol: &[u8]) -> Option<&'static Routine> {
+        built_in().routine_of(self.user_model(symbol)?)
+    }
+
+    #[inline]
     pub fn user_model(&self, symbol: &[u8]) -> Option<&Model> {
-        self.user.as_ref()?.table().model(symbol)
+        self.user.as_ref()?.table().model_of_decorated(symbol)
     }
 }
 
 /// The built-in model of a symbol, in any spelling.
 #[inline]
 pub fn built_in_model(symbol: &[u8]) -> Option<&'static Model> {
-    built_in().model(symbol).or_else(|| Spelling::of(symbol)?.model())
+    built_in().model_of_decorated(symbol).or_else(|| Spelling::of(symbol)?.model())
 }
 
 /// The table that the build script compiled from `data/`.

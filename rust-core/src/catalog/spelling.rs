@@ -28,6 +28,9 @@ pub enum Binding {
     Fortran,
     #[strum(serialize = "mpi_f08")]
     F08,
+    /// A function that the user's model file says wraps the routine.
+    #[strum(serialize = "wrapper")]
+    Wrapper,
 }
 
 impl Spelling {
@@ -45,10 +48,10 @@ impl Spelling {
         }
     }
 
-    /// The model of this spelling's parameter list. The C++ bindings have none.
+    /// The model of this spelling's parameter list. The C++ bindings have none, and a wrapper has the user's.
     pub fn model(self) -> Option<&'static Model> {
         let form = match (self.binding, self.is_large) {
-            (Binding::Cxx, _) => return None,
+            (Binding::Cxx | Binding::Wrapper, _) => return None,
             (Binding::C, false) => Form::C,
             (Binding::C, true) => Form::CLarge,
             (_, false) => Form::Fortran,
@@ -73,7 +76,7 @@ impl Spelling {
             _ if self.is_large => Version(4, 0),
             Binding::F08 => Version(3, 0),
             Binding::Cxx => Version(2, 0),
-            Binding::C | Binding::Fortran => Version(1, 0),
+            Binding::C | Binding::Fortran | Binding::Wrapper => Version(1, 0),
         })
     }
 

@@ -110,6 +110,7 @@ fn declared_effects(declaration: &Declaration) -> ExternalEffects {
     ExternalEffects {
         source: match () {
             () if declaration.is_intrinsic || is_confined => EffectSource::Attributes,
+            () if pointers == 0 => EffectSource::Signature,
             () => EffectSource::Unknown,
         },
         arity: declaration.arity,

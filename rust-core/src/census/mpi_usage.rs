@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::mpi_calls::{MpiCall, MpiCalls};
 use super::rma::{RMAStatistics, Tally};
 use crate::catalog::spelling::{Binding, Spelling};
-use crate::catalog::{Chapter, Class, MpiSymbol, Role, Version, cxx_bindings, thread_level};
+use crate::catalog::{Catalog, Chapter, Class, MpiSymbol, Role, Version, cxx_bindings, thread_level};
 use crate::ir::{self, Loops, Module, names};
 
 #[derive(Clone, Default, Serialize)]
@@ -87,7 +87,7 @@ pub struct NotAnalysed {
 }
 
 impl MpiUsage {
-    pub fn of(module: &Module, found: &MpiCalls) -> Self {
+    pub fn of(module: &Module, catalog: &Catalog, found: &MpiCalls) -> Self {
         let mut usage =
             Self { rma: RMAStatistics::of(found.calls.iter().map(|call| Tally::of(call.callee))), ..Self::default() };
         for calls in found.calls.chunk_by(|left, right| left.body == right.body) {
@@ -110,7 +110,7 @@ impl MpiUsage {
                 "a virtual call may be to MPI's C++ bindings, but its object's class is not known here".to_owned();
             usage.not_analysed.push(NotAnalysed { place: place_of(module, call, &function), reason });
         }
-        usage.thread_level = thread_level_of(module, &found.calls);
+        usage.thread_level = thread_level_of(module, catalog, &found.calls);
 
         for list in [&mut usage.version_forced_by, &mut usage.address_taken] {
             list.sort_unstable();
@@ -185,12 +185,12 @@ fn place_of(module: &Module, call: &MpiCall, function: &str) -> Place {
     }
 }
 
-fn thread_level_of(module: &Module, calls: &[MpiCall]) -> Option<&'static str> {
+fn thread_level_of(module: &Module, catalog: &Catalog, calls: &[MpiCall]) -> Option<&'static str> {
     let mut strongest = None;
     for call in calls {
         match call.callee {
             MpiSymbol::Routine(spelling) if spelling.routine.has_class(Class::Initialize) => {
-                let Some(level) = requested_level(module, call, spelling) else { return Some("unknown") };
+                let Some(level) = requested_level(module, catalog, call, spelling) else { return Some("unknown") };
                 strongest = strongest.max(Some(level));
             }
             _ => {}
@@ -199,16 +199,20 @@ fn thread_level_of(module: &Module, calls: &[MpiCall]) -> Option<&'static str> {
     strongest.map(|level| thread_level::NAMES[level])
 }
 
-fn requested_level(module: &Module, call: &MpiCall, spelling: Spelling) -> Option<usize> {
+fn requested_level(module: &Module, catalog: &Catalog, call: &MpiCall, spelling: Spelling) -> Option<usize> {
     let body = &module.bodies[call.body as usize];
     let arguments = body.call(call.instruction).1;
-    let model = spelling.model().or_else(|| Spelling { binding: Binding::C, ..spelling }.model())?;
+    let of_standard = spelling.model().or_else(|| Spelling { binding: Binding::C, ..spelling }.model())?;
     // Initialising without a level requests the weakest.
-    let Some(position) = model.position_of(Role::ThreadLevel) else { return Some(0) };
-    let (argument, find): (_, fn(_, _, _, _, _) -> _) = match spelling.binding {
-        Binding::C => (arguments.get(position), ir::integer_in),
-        Binding::Cxx => (arguments.last(), ir::integer_in),
-        Binding::Fortran | Binding::F08 => (arguments.get(position), ir::integer_at),
+    if of_standard.position_of(Role::ThreadLevel).is_none() {
+        return Some(0);
+    }
+    let model = match spelling.binding {
+        Binding::Wrapper => catalog.user_model(module.symbol(call.symbol?).name)?,
+        _ => of_standard,
     };
+    let position = model.position_of(Role::ThreadLevel).filter(|&at| model.parameters[at].write.is_none())?;
+    let argument = if spelling.binding == Binding::Cxx { arguments.last() } else { arguments.get(position) };
+    let find = if model.fortran_arity.is_some() { ir::integer_at } else { ir::integer_in };
     thread_level::position_of(find(module, body, call.instruction, argument?.get(), thread_level::value_of_constant)?)
 }

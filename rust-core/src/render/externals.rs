@@ -1,6 +1,7 @@
 //! `print<ext-info>`.
 
 use super::text::{Text, counted, list};
+use crate::catalog::Returns;
 use crate::report::{Effects, External, Report};
 
 pub fn write(out: &mut Text, report: &Report) {
@@ -37,8 +38,8 @@ fn shape(external: &External) -> String {
 
 fn effects_text(external: &External, effects: &Effects) -> String {
     let argument = |&position: &usize| match &external.model {
-        Some(model) => format!("{position} ({})", model.parameters[position].name),
-        None => position.to_string(),
+        Some(model) if position < model.parameters.len() => format!("{position} ({})", model.parameters[position].name),
+        _ => position.to_string(),
     };
     let mut parts = Vec::new();
     for (verb, positions) in
@@ -49,6 +50,16 @@ fn effects_text(external: &External, effects: &Effects) -> String {
             _ if verb == "writes" => parts.push("writes no argument".to_owned()),
             _ => {}
         }
+    }
+    if let Some(model) = &external.model {
+        let called = model.parameters.iter().enumerate().filter(|(_, parameter)| parameter.called_with.is_some());
+        parts.extend(called.map(|(position, _)| format!("calls {}", argument(&position))));
+        parts.extend(match (model.result.kind, model.result.alias_of) {
+            (_, Some(position)) => Some(format!("the result points into {}", argument(&position.into()))),
+            (kind @ (Returns::Fresh | Returns::Static), _) => Some(format!("the result is {kind}")),
+            _ => None,
+        });
+        parts.extend(model.unconfirmed.then(|| "no header confirms this".to_owned()));
     }
     parts.extend((!effects.returns).then(|| "never returns".to_owned()));
     parts.join("; ")

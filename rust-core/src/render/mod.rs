@@ -4,6 +4,7 @@ mod externals;
 mod instructions;
 mod mpi_usage;
 mod rma;
+mod stubs;
 mod summary;
 mod text;
 
@@ -17,6 +18,10 @@ pub fn module(report: &Report, options: &Options) -> String {
         return json(report);
     }
     let mut out = Text::default();
+    if options.stubs {
+        stubs::write(&mut out, report);
+        return out.finish();
+    }
     if options.shows_summary() {
         summary::write(&mut out, report);
     }

@@ -4,7 +4,6 @@ use serde::Serialize;
 
 use crate::catalog::{
     Catalog, Keep, MAX_PARAMETERS, Model, Output, Parameter, Passing, Positions, Returns, Role, Spread, Term, built_in,
-    extent_text,
 };
 use crate::census::externals::{Answer, EffectSource, Misfit};
 use crate::ir::{Declaration, names};
@@ -210,6 +209,6 @@ impl ExternalOutput {
 
 impl Extent {
     fn of(terms: &[Term], model: &Model) -> Self {
-        Self { bytes: (!terms.is_empty()).then(|| extent_text(terms, |position| &model.parameters[position].name)) }
+        Self { bytes: (!terms.is_empty()).then(|| model.extent_text(terms)) }
     }
 }

@@ -1,5 +1,7 @@
 //! Reads the prototypes of real headers, through clang.
 
+#![allow(dead_code, reason = "each test uses a part")]
+
 use std::collections::BTreeMap;
 use std::io::Write;
 use std::process::{Command, Stdio};
@@ -7,6 +9,8 @@ use std::process::{Command, Stdio};
 use serde::Deserialize;
 
 pub struct Prototype {
+    /// As the source spells it.
+    pub name: String,
     pub parameters: Vec<Type>,
     pub is_variadic: bool,
 }
@@ -23,7 +27,10 @@ pub struct Type {
 struct Node {
     #[serde(default)]
     kind: String,
+    name: Option<String>,
     mangled_name: Option<String>,
+    #[serde(default)]
+    is_implicit: bool,
     #[serde(default, rename = "type")]
     declared_type: Type,
     #[serde(default)]
@@ -50,29 +57,48 @@ impl Type {
     }
 }
 
-/// The functions that a C text declares, by symbol.
+/// The functions with C linkage that a text declares, by symbol. The flags can say that it is C++.
 pub fn prototypes(source: &str, flags: &[String]) -> BTreeMap<String, Prototype> {
-    let mut clang = Command::new("clang-22")
-        .args(["-fsyntax-only", "-w", "-Xclang", "-ast-dump=json", "-x", "c"])
-        .args(flags)
+    let dump = ["-fsyntax-only", "-w", "-Xclang", "-ast-dump=json", "-x", "c"];
+    let json = filter("clang-22", dump.into_iter().chain(flags.iter().map(String::as_str)), source);
+    let mut reader = serde_json::Deserializer::from_str(&json);
+    reader.disable_recursion_limit();
+    let mut found = BTreeMap::new();
+    collect(Node::deserialize(&mut reader).unwrap(), "", &mut found);
+    found
+}
+
+fn collect(scope: Node, path: &str, found: &mut BTreeMap<String, Prototype>) {
+    for node in scope.inner {
+        match (&node.kind[..], node.name.clone(), node.mangled_name.clone()) {
+            ("LinkageSpecDecl", ..) => collect(node, path, found),
+            ("NamespaceDecl", Some(name), _) => collect(node, &format!("{path}{name}::"), found),
+            ("FunctionDecl", Some(name), Some(symbol)) if !symbol.starts_with("_Z") && !node.is_implicit => {
+                let parameters = node.inner.into_iter().filter(|node| node.kind == "ParmVarDecl");
+                let parameters = parameters.map(|node| node.declared_type).collect();
+                found.insert(
+                    symbol,
+                    Prototype { name: format!("{path}{name}"), parameters, is_variadic: node.variadic },
+                );
+            }
+            _ => {}
+        }
+    }
+}
+
+/// What a program prints for this standard input.
+pub fn filter<'a>(program: &str, arguments: impl IntoIterator<Item = &'a str>, input: &str) -> String {
+    let mut child = Command::new(program)
+        .args(arguments)
         .arg("-")
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .spawn()
-        .expect("clang-22 is not installed; scripts/test installs it");
-    clang.stdin.take().unwrap().write_all(source.as_bytes()).unwrap();
-    let output = clang.wait_with_output().unwrap();
-    assert!(output.status.success(), "clang rejects:\n{source}");
-
-    let unit: Node = serde_json::from_slice(&output.stdout).unwrap();
-    let functions = unit.inner.into_iter().filter(|node| node.kind == "FunctionDecl");
-    functions
-        .map(|function| {
-            let parameters = function.inner.into_iter().filter(|node| node.kind == "ParmVarDecl");
-            let parameters = parameters.map(|node| node.declared_type).collect();
-            (function.mangled_name.unwrap(), Prototype { parameters, is_variadic: function.variadic })
-        })
-        .collect()
+        .unwrap_or_else(|_| panic!("{program} is not installed; scripts/test installs it"));
+    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.success(), "{program} rejects:\n{input:.300}");
+    String::from_utf8(output.stdout).unwrap()
 }
 
 /// The words that a command prints.
