@@ -1,0 +1,3 @@
+// This file has the name of the header that it stands for.
+#include_next <numa.h>
+#include <numaif.h>

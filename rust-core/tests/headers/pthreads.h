@@ -1,0 +1,3 @@
+// flags: -D_GNU_SOURCE
+#include <pthread.h>
+#include <signal.h>
