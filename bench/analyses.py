@@ -16,7 +16,7 @@ def run(setup: Setup) -> None:
 
     rows = []
     for module in setup.modules:
-        samples = max(7, min(301, 30_000_000 // module.stat().st_size))
+        samples = max(5, min(301, 10_000_000 // module.stat().st_size))
         times = json.loads(output_of(setup.build / "bin" / "parlens-time-analyses", module, table, str(samples)))
         pairs = [(times[job], times[f"{job}-direct"]) for job in JOBS]
         cells = [f"{ours:,.0f} / {direct:,.0f} = **{direct / ours:.1f}x**" for ours, direct in pairs]

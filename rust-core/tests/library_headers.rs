@@ -3,7 +3,7 @@
 //! A header can have these comment lines:
 //!
 //! - `// flags: ...` adds flags for clang.
-//! - `// writes through const: REGEX` excuses the parameters whose type matches.
+//! - `// writes through const: REGEX` excuses the parameters whose `FUNCTION PARAMETER: TYPE` matches.
 //! - `// generated from these headers` says that `scripts/codegen --check` holds the rows that clang does not emit here.
 
 mod support;
@@ -126,7 +126,9 @@ impl Header {
             self.setting("// writes through const:").is_some_and(|pattern| Regex::new(pattern).unwrap().is_match(text))
         };
         let ((parameter, _), declared) = pointers.zip(declared).find(|((parameter, _), declared)| {
-            parameter.write.is_some() && declared.points_to_const() && !is_excused(&declared.qual_type)
+            parameter.write.is_some()
+                && declared.points_to_const()
+                && !is_excused(&format!("{} {}: {}", model.name, parameter.name, declared.qual_type))
         })?;
         Some(format!("writes `{}`, which is {}", parameter.name, declared.qual_type))
     }

@@ -52,7 +52,7 @@ impl TableBuilder {
     }
 
     pub fn finish(self) -> CompiledTable {
-        CompiledTable::of(&self.table)
+        CompiledTable::of(self.table)
     }
 
     fn add_entry(&mut self, entry: &Entry, file: &mut FileState) -> Result<()> {

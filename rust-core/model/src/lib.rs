@@ -7,6 +7,7 @@
 mod builder;
 mod error;
 mod extent;
+mod index;
 mod model;
 mod routine;
 mod syntax;

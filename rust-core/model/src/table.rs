@@ -1,11 +1,14 @@
 //! The compiled form of a set of model files.
 
+use std::collections::BTreeMap;
+
 use rkyv::collections::swiss_table::ArchivedHashMap;
 use rkyv::util::AlignedVec;
 use rkyv::vec::ArchivedVec;
 use rkyv::{Archive, Serialize};
 use rustc_hash::FxHashMap;
 
+use crate::index::{Index, Key};
 use crate::model::{ArchivedModel, Model};
 use crate::routine::{ArchivedRoutine, Routine};
 use crate::vocabulary::Form;
@@ -13,7 +16,9 @@ use crate::vocabulary::Form;
 #[derive(Archive, Serialize, Default)]
 pub struct Table {
     pub(crate) models: Vec<Model>,
-    pub(crate) model_by_symbol: FxHashMap<Vec<u8>, u32>,
+    pub(crate) model_by_symbol: BTreeMap<Vec<u8>, u32>,
+    /// The same, for speed.
+    symbols: Index,
     /// The rows with the word `fortran`, in lower case and without their underscore.
     pub(crate) model_by_fortran_stem: FxHashMap<Vec<u8>, u32>,
     pub(crate) routines: Vec<Routine>,
@@ -37,7 +42,17 @@ impl ArchivedTable {
     /// The model with exactly this name.
     #[inline]
     pub fn model(&self, symbol: &[u8]) -> Option<&ArchivedModel> {
-        self.models.get(find(&self.model_by_symbol, symbol)?.to_native() as usize)
+        self.models.get(self.symbols.find(Key::of(symbol))?)
+    }
+
+    /// Starts to bring these names' models into the cache, all at once.
+    pub fn prefetch<'a>(&self, symbols: impl Iterator<Item = &'a [u8]>) {
+        let keys: Vec<_> = symbols.map(Key::of).collect();
+        let models = keys.iter().filter_map(|&key| self.models.get(self.symbols.likely_position(key)));
+        let touch = |model: &ArchivedModel| {
+            model.summary.values.to_native() ^ model.parameters.len() as u64 ^ model.returns as u64
+        };
+        std::hint::black_box(models.map(touch).fold(0, |sum, word| sum ^ word));
     }
 
     /// The model of a symbol as any platform or Fortran compiler decorates it.
@@ -103,8 +118,9 @@ fn find<'a, V>(map: &'a ArchivedHashMap<ArchivedVec<u8>, V>, name: &[u8]) -> Opt
 pub struct CompiledTable(AlignedVec);
 
 impl CompiledTable {
-    pub(crate) fn of(table: &Table) -> Self {
-        Self(rkyv::to_bytes::<rkyv::rancor::Panic>(table).unwrap_or_else(|never| match never {}))
+    pub(crate) fn of(mut table: Table) -> Self {
+        table.symbols = Index::of(table.model_by_symbol.iter());
+        Self(rkyv::to_bytes::<rkyv::rancor::Panic>(&table).unwrap_or_else(|never| match never {}))
     }
 
     pub fn bytes(&self) -> &[u8] {

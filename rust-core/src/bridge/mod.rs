@@ -9,7 +9,7 @@ use guard::{guarded, take_failure};
 use results::{ExternalEffects, InstructionCounts, RMAStatistics};
 
 use crate::catalog::spelling::Spelling;
-use crate::catalog::{Class, Output, Spread, cxx_bindings};
+use crate::catalog::{Class, Output, Spread, built_in, cxx_bindings};
 use crate::census::externals::{self, Answer};
 use crate::census::mpi_calls::MpiCalls;
 use crate::census::mpi_usage::MpiUsage;
@@ -265,6 +265,7 @@ fn count_instructions(body: &Body) -> InstructionCounts {
 /// Fills in the effects of the functions that have a model, which needs none of their attributes.
 fn find_modelled_effects(settings: &Settings, declarations: &[Declaration], effects: &mut [ExternalEffects]) {
     guarded(|| {
+        built_in().prefetch(declarations.iter().filter(|it| !it.is_intrinsic).map(|it| it.name));
         for (declaration, effects) in declarations.iter().zip(effects) {
             if let Some(answer) = Answer::from_model(declaration, &settings.catalog).filter(|it| it.model.is_some()) {
                 *effects = answer.effects;

@@ -1,7 +1,7 @@
 // Generators, callbacks and workspaces are written through the pointers that
 // they hold. codegen/gsl.py lists the few such vectors and matrices.
 // clang-format off
-// writes through const: gsl_q?rng \*|_function|_system|_fdf |_nlinear_workspace|multifit_fdfsolver |gsl_(vector|matrix)(_complex)? \*
+// writes through const: gsl_q?rng \*|_function|_system|_fdf |_nlinear_workspace|multifit_fdfsolver |^gsl_linalg_(householder_right|complex_householder_left|QL_unpack|hermtd_unpack|complex_QR_unpack) 
 // clang-format on
 
 #include <gsl/gsl_blas.h>

@@ -1,6 +1,6 @@
 // clang-format off
 // flags: -D_GNU_SOURCE -D_FORTIFY_SOURCE=2 -O1
-// writes through const: ^(const struct iovec \*|const struct option \*|char \*const \*|struct aiocb(64)? \*const \*)
+// writes through const: : (const struct iovec \*|const struct option \*|char \*const \*|struct aiocb(64)? \*const \*)
 #include <aio.h>
 #include <arpa/inet.h>
 #include <dirent.h>

@@ -64,7 +64,8 @@ pub fn prototypes(source: &str, flags: &[String]) -> BTreeMap<String, Prototype>
     let mut reader = serde_json::Deserializer::from_str(&json);
     reader.disable_recursion_limit();
     let mut found = BTreeMap::new();
-    collect(Node::deserialize(&mut reader).unwrap(), "", &mut found);
+    // clang repeats a key in some nodes, which only a plain value allows.
+    collect(Node::deserialize(serde_json::Value::deserialize(&mut reader).unwrap()).unwrap(), "", &mut found);
     found
 }
 
