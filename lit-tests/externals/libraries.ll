@@ -2,6 +2,7 @@
 
 ; CHECK-DAG: _stat$INODE64 table arity 2; writes 1
 ; CHECK-DAG: DSCAL table arity 4; writes 2
+; CHECK-DAG: _FortranAPointerAllocate table arity 5; writes 0
 ; CHECK-DAG: _Znwm table arity 1; returns a pointer; writes no argument; the result is fresh
 ; CHECK-DAG: __isoc99_sscanf table arity 2+; writes ...; reads 0
 ; CHECK-DAG: __kmpc_fork_call table arity 3+; {{.*}}calls 2
@@ -15,6 +16,7 @@
 
 declare i32 @"\01_stat$INODE64"(ptr, ptr)
 declare void @DSCAL(ptr, ptr, ptr, ptr)
+declare i32 @_FortranAPointerAllocate(ptr, i1, ptr, ptr, i32)
 declare ptr @_Znwm(i64)
 declare i32 @__isoc99_sscanf(ptr, ptr, ...)
 declare void @__kmpc_fork_call(ptr, i32, ptr, ...)

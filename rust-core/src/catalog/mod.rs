@@ -97,6 +97,11 @@ pub fn built_in_model(symbol: &[u8]) -> Option<&'static Model> {
     built_in().model_of_decorated(symbol).or_else(|| Spelling::of(symbol)?.model())
 }
 
+/// Where the releases of a library differ in a function's parameters, the other forms have rows named `NAME/ARITY`.
+pub fn built_in_model_of_arity(symbol: &[u8], arity: u32) -> Option<&'static Model> {
+    built_in().model(&[symbol, format!("/{arity}").as_bytes()].concat())
+}
+
 /// The table that the build script compiled from `data/`.
 #[inline]
 pub fn built_in() -> &'static Table {

@@ -48,7 +48,11 @@ impl<'a> Answer<'a> {
             None if declaration.is_intrinsic => return None,
             None => (catalog::built_in_model(declaration.name)?, EffectSource::Table),
         };
-        Some(match misfit(declaration, model) {
+        let fault = misfit(declaration, model);
+        let of_other_release =
+            fault.and_then(|_| catalog::built_in_model_of_arity(declaration.name, declaration.arity));
+        let (model, fault) = of_other_release.map_or((model, fault), |other| (other, misfit(declaration, other)));
+        Some(match fault {
             None => Self { effects: modelled_effects(declaration, model, source), model: Some(model), misfit: None },
             Some(misfit) => {
                 let effects = ExternalEffects { source: EffectSource::Unknown, ..declared_effects(declaration) };
