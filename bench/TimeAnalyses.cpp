@@ -8,9 +8,11 @@
 
 #include "DirectMethods.h"
 #include "parlens/Analyses.h"
+#include "llvm/Analysis/FunctionPropertiesAnalysis.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IRReader/IRReader.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/LineIterator.h"
@@ -96,7 +98,11 @@ int main(int Count, char **Arguments) {
       {"rma-managed-direct", getForFunctions<DirectRMAAnalysis>},
       {"ext-info", getForModule<parlens::ExtInfoAnalysis>},
       {"ext-info-direct", getForModule<DirectExtInfoAnalysis>},
+      {"census", getForFunctions<parlens::InstrTypesAnalysis>},
+      {"census-direct", getForFunctions<FunctionPropertiesAnalysis>},
   };
+  const char *Flags[] = {Arguments[0], "-enable-detailed-function-properties"};
+  cl::ParseCommandLineOptions(std::size(Flags), Flags);
   for (int Sample = std::stoi(Arguments[3]); Sample > 0; --Sample)
     for (Job &Next : Jobs) {
       Subject Fresh(*Input, Table);

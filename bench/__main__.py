@@ -23,6 +23,7 @@ def main() -> None:
         metavar="FILE",
         help="files with a compile command on each line, without -O, -c or -o; each runs in its file's folder",
     )
+    parser.add_argument("--options", default="", help="the plugin's options in those compiles")
     args = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as folder:
@@ -37,7 +38,7 @@ def main() -> None:
             subprocess.run([*clang, "-g", "-c", "-emit-llvm", source, "-o", modules[-1]], check=True)
 
         for name in args.only or BENCHMARKS:
-            BENCHMARKS[name](Setup(args.build, scratch, modules, compiles))
+            BENCHMARKS[name](Setup(args.build, scratch, modules, compiles, args.options))
 
 
 if __name__ == "__main__":

@@ -5,7 +5,12 @@ import re
 
 from bench.common import ROOT, Setup, output_of, print_table
 
-JOBS = {"rma": "RMA statistics", "rma-managed": "the same through `getResult`", "ext-info": "ExtInfo"}
+JOBS = {
+    "rma": "RMA statistics",
+    "rma-managed": "the same through `getResult`",
+    "ext-info": "ExtInfo",
+    "census": "Census",
+}
 
 
 def run(setup: Setup) -> None:
@@ -21,4 +26,8 @@ def run(setup: Setup) -> None:
         pairs = [(times[job], times[f"{job}-direct"]) for job in JOBS]
         cells = [f"{ours:,.0f} / {direct:,.0f} = **{direct / ours:.1f}x**" for ours, direct in pairs]
         rows.append([module.stem, f"{times['instructions']:,}", *cells])
-    print_table("Microseconds, Parlens / direct method", ["Module", "Instructions", *JOBS.values()], rows)
+    print_table(
+        "Microseconds, Parlens / direct method (for the census, func-properties)",
+        ["Module", "Instructions", *JOBS.values()],
+        rows,
+    )

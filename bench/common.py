@@ -30,6 +30,7 @@ class Setup:
     scratch: Path
     modules: Sequence[Path]
     compiles: Sequence[Compile]
+    options: str
 
     @property
     def plugin(self) -> Path:

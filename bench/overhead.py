@@ -10,7 +10,9 @@ def run(setup: Setup) -> None:
         plain = [*job.words, "-O2", "-c", "-o", "/dev/null"]
         commands = [plain, [*plain, f"-fpass-plugin={setup.plugin}"]]
         with ThreadPoolExecutor() as pool:
-            without, with_plugin = pool.map(lambda words: count_instructions(words, job.folder), commands)
+            without, with_plugin = pool.map(
+                lambda words: count_instructions(words, job.folder, {"PARLENS_OPTIONS": setup.options}), commands
+            )
         return [
             job.name,
             f"{without / 1e6:,.0f}",

@@ -17,7 +17,7 @@ macro(copy_bridge_header from to)
   list(APPEND bridge_headers "${to}")
 endmacro()
 foreach(header rust/cxx.h parlens-core/src/ir/records.rs.h parlens-core/src/bridge/results.rs.h
-               parlens-core/src/bridge/mod.rs.h)
+               parlens-core/src/ir/kinds.rs.h parlens-core/src/bridge/instructions.rs.h parlens-core/src/bridge/mod.rs.h)
   copy_bridge_header("${header}" "${bridge_dir}/${header}")
 endforeach()
 copy_bridge_header(parlens-core/src/bridge/results.rs.h "${PARLENS_INCLUDE_DIR}/parlens/Results.h")
@@ -32,17 +32,20 @@ add_custom_target(parlens-core
 
 add_library(Parlens SHARED
   import/BodyImporter.cpp
+  import/KindImporter.cpp
   import/ModuleImporter.cpp
   import/SymbolImporter.cpp
   src/Configuration.cpp
   src/Diagnostics.cpp
   src/ExtInfo.cpp
   src/HostVersion.cpp
+  src/InstrDelta.cpp
   src/InstrTypes.cpp
   src/MPICallIndex.cpp
   src/MPIClassifier.cpp
   src/MPISymbols.cpp
   src/MPIUsage.cpp
+  src/PipelineWatcher.cpp
   src/RMAStatistics.cpp
   src/Registration.cpp
   src/ReportPass.cpp)

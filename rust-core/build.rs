@@ -6,7 +6,13 @@ use std::{env, fs};
 
 use parlens_model::TableBuilder;
 
-const BRIDGES: [&str; 3] = ["src/ir/records.rs", "src/bridge/results.rs", "src/bridge/mod.rs"];
+const BRIDGES: [&str; 5] = [
+    "src/ir/records.rs",
+    "src/ir/kinds.rs",
+    "src/bridge/instructions.rs",
+    "src/bridge/results.rs",
+    "src/bridge/mod.rs",
+];
 
 fn main() -> Result<(), Box<dyn Error>> {
     let mut builder = TableBuilder::default();

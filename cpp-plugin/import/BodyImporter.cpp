@@ -32,23 +32,16 @@ static ir::Opcode opcodeOf(const Instruction &I) {
 }
 
 ImportedBody::ImportedBody(const Function &F) {
-  DenseMap<const BasicBlock *, uint32_t> Numbers;
-  for (const BasicBlock &Block : F)
-    Numbers.try_emplace(&Block, Numbers.size());
-
-  for (const BasicBlock &Block : F) {
-    Blocks.push_back({static_cast<uint32_t>(Instructions.size()),
-                      static_cast<uint32_t>(Successors.size())});
+  Graph.import(F, [&](const BasicBlock &Block) {
     for (const Instruction &I : Block)
       Instructions.push_back({opcodeOf(I), 0, NoIndex, NoIndex, NoIndex, 0});
-    for (const BasicBlock *Successor : successors(&Block))
-      Successors.push_back(Numbers.lookup(Successor));
-  }
+    return Instructions.size();
+  });
 }
 
 ir::Body ImportedBody::view(uint32_t Symbol) const {
-  return {Symbol, slice(Blocks), slice(Successors), slice(Instructions),
-          slice(Operands)};
+  return {Symbol, slice(Graph.Blocks), slice(Graph.Successors),
+          slice(Instructions), slice(Operands)};
 }
 
 } // namespace parlens

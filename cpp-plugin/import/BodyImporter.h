@@ -4,7 +4,7 @@
 #ifndef PARLENS_IMPORT_BODYIMPORTER_H
 #define PARLENS_IMPORT_BODYIMPORTER_H
 
-#include "parlens-core/src/ir/records.rs.h"
+#include "BlockImporter.h"
 #include "llvm/IR/Function.h"
 
 #include <vector>
@@ -18,8 +18,7 @@ struct ImportedBody {
 
   ir::Body view(uint32_t Symbol) const;
 
-  std::vector<ir::Block> Blocks;
-  std::vector<uint32_t> Successors;
+  ImportedBlocks Graph;
   std::vector<ir::Instruction> Instructions;
   std::vector<ir::Operand> Operands;
 };

@@ -9,6 +9,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <memory>
 
 namespace parlens {
 
@@ -28,6 +29,11 @@ rust::Slice<const typename Container::value_type> slice(const Container &All) {
 template <typename Container>
 rust::Slice<typename Container::value_type> mutableSlice(Container &All) {
   return {All.data(), All.size()};
+}
+
+template <typename T> std::shared_ptr<T> share(rust::Box<T> Owned) {
+  const auto Owner = std::make_shared<rust::Box<T>>(std::move(Owned));
+  return {Owner, &**Owner};
 }
 
 inline llvm::StringRef text(rust::Str Text) {

@@ -1,9 +1,7 @@
 #include "parlens/InstrTypes.h"
 
-#include "BodyImporter.h"
 #include "Diagnostics.h"
-#include "Slices.h"
-#include "parlens-core/src/bridge/mod.rs.h"
+#include "KindImporter.h"
 
 using namespace llvm;
 
@@ -11,10 +9,8 @@ namespace parlens {
 
 AnalysisKey InstrTypesAnalysis::Key;
 
-InstructionCounts InstrTypesAnalysis::run(Function &F,
-                                          FunctionAnalysisManager &) {
-  const InstructionCounts Counts =
-      core::count_instructions(ImportedBody(F).view(NoIndex));
+InstrTypes InstrTypesAnalysis::run(Function &F, FunctionAnalysisManager &) {
+  const InstrTypes Counts{countInstructions(F)};
   reportCoreFailure(*F.getParent());
   return Counts;
 }

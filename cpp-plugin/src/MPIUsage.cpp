@@ -17,12 +17,11 @@ MPIUsage MPIUsageAnalysis::run(Module &M, ModuleAnalysisManager &) {
   const MPISymbols Symbols(M, Settings);
   ModuleImporter Importer(M);
   Symbols.importUsers(M, Importer);
-  const auto Owner = std::make_shared<rust::Box<core::MpiUsage>>(
+  MPIUsage Usage;
+  Usage.Record = share(
       core::find_mpi_usage(Settings, Importer.view(), Symbols.usesBindings()));
   reportCoreFailure(M);
 
-  MPIUsage Usage;
-  Usage.Record = {Owner, &**Owner};
   const core::UsageView View = core::view_usage(*Usage.Record);
   for (const core::SiteView &Site : View.sites)
     Usage.Sites.push_back(

@@ -4,6 +4,7 @@
 #include "Registration.h"
 
 #include "HostVersion.h"
+#include "MarkPass.h"
 #include "ReportPass.h"
 #include "parlens/Analyses.h"
 #include "llvm/Config/llvm-config.h"
@@ -35,14 +36,17 @@ void registerAnalyses(ModuleAnalysisManager &Analyses,
 
 void registerAnalyses(PassBuilder &Builder) {
   requireHostOfOurVersion();
+  const InstrDeltaAnalysis Deltas;
   Builder.registerAnalysisRegistrationCallback(
-      [Callbacks = Builder.getPassInstrumentationCallbacks()](
+      [Deltas, Callbacks = Builder.getPassInstrumentationCallbacks()](
           FunctionAnalysisManager &Analyses) {
         registerAnalyses(Analyses, nullptr, Callbacks);
+        Analyses.registerPass([&] { return Deltas; });
       });
   Builder.registerAnalysisRegistrationCallback(
-      [](ModuleAnalysisManager &Analyses) {
+      [Deltas](ModuleAnalysisManager &Analyses) {
         registerAnalyses(Analyses, nullptr);
+        Analyses.registerPass([&] { return Deltas; });
       });
 }
 
@@ -52,6 +56,18 @@ static std::optional<StringRef> parameterOf(StringRef Text, StringRef Pass) {
       (Text.empty() || (Text.consume_front("<") && Text.consume_back(">"))))
     return Text;
   return std::nullopt;
+}
+
+template <typename Manager>
+static bool parseMark(StringRef Text, Manager &Passes) {
+  if (const std::optional<StringRef> Mark = parameterOf(Text, "parlens-mark"))
+    Passes.addPass(MarkPass(/*IsDelta=*/false, *Mark));
+  else if (const std::optional<StringRef> Delta =
+               parameterOf(Text, "parlens-delta"))
+    Passes.addPass(MarkPass(/*IsDelta=*/true, *Delta));
+  else
+    return false;
+  return true;
 }
 
 template <typename Analysis>
@@ -65,25 +81,26 @@ static bool parseFunctionAnalysis(StringRef Name, StringRef Text,
 
 static bool parseFunctionPass(StringRef Text, FunctionPassManager &Passes,
                               ArrayRef<PassBuilder::PipelineElement> Inner) {
-  return Inner.empty() && (parseFunctionAnalysis<RMAStatisticsAnalysis>(
+  return Inner.empty() && (parseMark(Text, Passes) ||
+                           parseFunctionAnalysis<RMAStatisticsAnalysis>(
                                "rma-statistics", Text, Passes) ||
                            parseFunctionAnalysis<InstrTypesAnalysis>(
                                "instr-types", Text, Passes));
 }
 
 static bool parseModulePass(StringRef Text, ModulePassManager &Passes,
-                            ArrayRef<PassBuilder::PipelineElement> Inner) {
-  if (!Inner.empty())
-    return false;
+                            PassInstrumentationCallbacks *Callbacks) {
+  if (parseMark(Text, Passes))
+    return true;
   if (const std::optional<StringRef> Options = parameterOf(Text, "parlens")) {
-    Passes.addPass(ReportPass(Options->str()));
+    Passes.addPass(ReportPass(Options->str(), Callbacks));
     return true;
   }
   // `print<NAME;OPTIONS>` is short for `parlens<print=NAME;OPTIONS>`.
   const StringRef Printed = parameterOf(Text, "print").value_or("");
   if (is_contained({"rma-statistics", "instr-types", "ext-info", "mpi-usage"},
                    Printed.split(';').first)) {
-    Passes.addPass(ReportPass(("print=" + Printed).str()));
+    Passes.addPass(ReportPass(("print=" + Printed).str(), Callbacks));
     return true;
   }
   if (FunctionPassManager OfFunctions;
@@ -99,11 +116,17 @@ static bool parseModulePass(StringRef Text, ModulePassManager &Passes,
 
 static void registerPlugin(PassBuilder &Builder) {
   registerAnalyses(Builder);
-  Builder.registerPipelineParsingCallback(parseModulePass);
+  PassInstrumentationCallbacks *Callbacks =
+      Builder.getPassInstrumentationCallbacks();
+  Builder.registerPipelineParsingCallback(
+      [Callbacks](StringRef Text, ModulePassManager &Passes,
+                  ArrayRef<PassBuilder::PipelineElement> Inner) {
+        return Inner.empty() && parseModulePass(Text, Passes, Callbacks);
+      });
   Builder.registerPipelineParsingCallback(parseFunctionPass);
   // At the start, the IR still has the calls that the source has.
-  const auto AddReport = [](ModulePassManager &Passes, auto...) {
-    Passes.addPass(AutomaticReportPass());
+  const auto AddReport = [Callbacks](ModulePassManager &Passes, auto...) {
+    Passes.addPass(AutomaticReportPass(Callbacks));
   };
   Builder.registerPipelineStartEPCallback(AddReport);
   Builder.registerFullLinkTimeOptimizationEarlyEPCallback(AddReport);

@@ -3,6 +3,7 @@
 #include "Configuration.h"
 #include "Diagnostics.h"
 #include "MPISymbols.h"
+#include "PipelineWatcher.h"
 #include "Registration.h"
 #include "Slices.h"
 #include "SymbolImporter.h"
@@ -33,7 +34,7 @@ static void addFunctions(core::Report &Report, const core::Needs &Needs,
         CountsCalls ? Analyses.getResult<RMAStatisticsAnalysis>(F)
                     : RMAStatistics{},
         Needs.instr_types ? Analyses.getResult<InstrTypesAnalysis>(F)
-                          : InstructionCounts{});
+                          : InstrTypes{});
   }
 }
 
@@ -62,8 +63,8 @@ static void saveBitcode(const Module &M, const core::Settings &Settings) {
     reportError(M, text(Error));
 }
 
-static void report(Module &M, const core::Settings &Settings,
-                   ModuleAnalysisManager &Analyses) {
+static rust::Box<core::Report> report(Module &M, const core::Settings &Settings,
+                                      ModuleAnalysisManager &Analyses) {
   const core::Needs Needs = core::needs(Settings);
   if (Needs.bitcode)
     saveBitcode(M, Settings);
@@ -78,12 +79,12 @@ static void report(Module &M, const core::Settings &Settings,
                            *Analyses.getResult<MPIUsageAnalysis>(M).Record);
   if (Needs.ext_info)
     addExternals(*Report, Settings, M, Analyses.getResult<ExtInfoAnalysis>(M));
-  print(M, core::render_report(*Report, Settings));
+  return Report;
 }
 
 /// The host's cached results rest on the process's models, so a pass that has
 /// others needs analyses of its own.
-static void
+static rust::Box<core::Report>
 reportWithOwnModels(Module &M,
                     const std::shared_ptr<const Configuration> &Config) {
   FunctionAnalysisManager OfFunctions;
@@ -94,7 +95,7 @@ reportWithOwnModels(Module &M,
       [&] { return FunctionAnalysisManagerModuleProxy(OfFunctions); });
   registerAnalyses(OfFunctions, Config, nullptr);
   registerAnalyses(OfModule, Config);
-  report(M, Config->settings(M), OfModule);
+  return report(M, Config->settings(M), OfModule);
 }
 
 PreservedAnalyses ReportPass::run(Module &M, ModuleAnalysisManager &Analyses) {
@@ -102,10 +103,24 @@ PreservedAnalyses ReportPass::run(Module &M, ModuleAnalysisManager &Analyses) {
       Parameter.empty() ? nullptr : std::make_shared<Configuration>(Parameter);
   const Configuration &Config = Configuration::orDefault(Own);
   const core::Settings &Settings = Config.settings(M);
-  if (Config.isValid() && Config.hasDefaultModels())
-    report(M, Settings, Analyses);
-  else if (Config.isValid())
-    reportWithOwnModels(M, Own);
+  if (!Config.isValid())
+    return PreservedAnalyses::all();
+  rust::Box<core::Report> Report = Config.hasDefaultModels()
+                                       ? report(M, Settings, Analyses)
+                                       : reportWithOwnModels(M, Own);
+  const core::Needs Needs = core::needs(Settings);
+  if (!Needs.pipeline_ends || !Callbacks) {
+    print(M, core::render_report(*Report, Settings));
+    return PreservedAnalyses::all();
+  }
+  reportCoreFailure(M);
+  Watcher = std::make_shared<PipelineWatcher>(
+      M, [Own, &Settings, Needs,
+          Report = std::move(Report)](const core::Tracker &Tracker) mutable {
+        core::report_pipeline(*Report, Tracker, Needs.pipeline_passes);
+        errs() << text(core::render_report(*Report, Settings));
+      });
+  Watcher->start(*Callbacks, Needs.pipeline_passes);
   return PreservedAnalyses::all();
 }
 
@@ -121,7 +136,7 @@ PreservedAnalyses AutomaticReportPass::run(Module &M,
   if (Analyses.getCachedResult<Done>(M))
     return PreservedAnalyses::all();
   Analyses.getResult<Done>(M);
-  return ReportPass("").run(M, Analyses);
+  return Report.run(M, Analyses);
 }
 
 static rust::String render(const Function &F, const RMAStatistics &Counts) {

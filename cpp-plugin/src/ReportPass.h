@@ -4,17 +4,22 @@
 #ifndef PARLENS_SRC_REPORTPASS_H
 #define PARLENS_SRC_REPORTPASS_H
 
+#include "llvm/IR/PassInstrumentation.h"
 #include "llvm/IR/PassManager.h"
 
+#include <memory>
 #include <string>
 
 namespace parlens {
 
+class PipelineWatcher;
+
 /// `parlens<OPTIONS>`, and the printers in a module pipeline.
 class ReportPass : public llvm::PassInfoMixin<ReportPass> {
 public:
-  explicit ReportPass(std::string Parameter)
-      : Parameter(std::move(Parameter)) {}
+  ReportPass(std::string Parameter,
+             llvm::PassInstrumentationCallbacks *Callbacks)
+      : Parameter(std::move(Parameter)), Callbacks(Callbacks) {}
 
   llvm::PreservedAnalyses run(llvm::Module &M,
                               llvm::ModuleAnalysisManager &Analyses);
@@ -24,12 +29,17 @@ public:
 
 private:
   std::string Parameter;
+  llvm::PassInstrumentationCallbacks *Callbacks;
+  std::shared_ptr<PipelineWatcher> Watcher;
 };
 
 /// The pass that a compiler runs for `-fpass-plugin`. It reports once, however
 /// often the plugin was given.
 class AutomaticReportPass : public llvm::PassInfoMixin<AutomaticReportPass> {
 public:
+  explicit AutomaticReportPass(llvm::PassInstrumentationCallbacks *Callbacks)
+      : Report("", Callbacks) {}
+
   /// Its cached result is the mark that the report has been made.
   struct Done : llvm::AnalysisInfoMixin<Done> {
     struct Result {};
@@ -44,6 +54,9 @@ public:
     Out << "parlens";
   }
   static bool isRequired() { return true; }
+
+private:
+  ReportPass Report;
 };
 
 /// `print<NAME>` in a function pipeline.

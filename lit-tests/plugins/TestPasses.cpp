@@ -71,6 +71,21 @@ static void showEffects(Module &M, ModuleAnalysisManager &Analyses) {
   }
 }
 
+static void showFlags(Module &M, ModuleAnalysisManager &Analyses) {
+  const InstrDeltas &Deltas = Analyses.getResult<InstrDeltaAnalysis>(M);
+  auto &OfFunctions =
+      Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  outs() << "module: " << Deltas.isRaised("n") << " "
+         << Deltas.change("n", Counter::Loads) << "\n";
+  for (Function &F : M)
+    if (!F.isDeclaration())
+      outs() << F.getName() << ": " << Deltas.isRaised("n", &F) << " "
+             << Deltas.change("n", Counter::Loads, &F) << " "
+             << OfFunctions.getResult<InstrTypesAnalysis>(F).countOf(
+                    Instruction::Ret)
+             << "\n";
+}
+
 /// Changes each function just before the first query about it, as its name
 /// says, so no result is there to be invalidated.
 static void editAndQuery(Module &M, ModuleAnalysisManager &Analyses) {
@@ -113,6 +128,7 @@ static void registerPlugin(PassBuilder &Builder) {
       [](StringRef Name, ModulePassManager &Passes, auto) {
         const StringMap<decltype(TestPass::Run)> ByName = {
             {"test-classify", classify},
+            {"test-flags", showFlags},
             {"test-effects", showEffects},
             {"test-edit-and-query", editAndQuery}};
         if (const auto Run = ByName.lookup(Name))

@@ -5,6 +5,7 @@
 #define PARLENS_ANALYSES_H
 
 #include "parlens/ExtInfo.h"
+#include "parlens/InstrDelta.h"
 #include "parlens/InstrTypes.h"
 #include "parlens/MPIClassifier.h"
 #include "parlens/MPIUsage.h"

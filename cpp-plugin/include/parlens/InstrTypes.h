@@ -9,9 +9,19 @@
 
 namespace parlens {
 
+struct InstrTypes : InstructionCounts {
+  uint32_t get(Counter Which) const {
+    return counters[static_cast<size_t>(Which)];
+  }
+  bool has(Counter Which) const { return get(Which) != 0; }
+
+  /// Takes an opcode of LLVM's, such as `Instruction::FRem`.
+  uint32_t countOf(unsigned Opcode) const { return opcodes[Opcode]; }
+};
+
 class InstrTypesAnalysis : public llvm::AnalysisInfoMixin<InstrTypesAnalysis> {
 public:
-  using Result = InstructionCounts;
+  using Result = InstrTypes;
 
   Result run(llvm::Function &F, llvm::FunctionAnalysisManager &Analyses);
 

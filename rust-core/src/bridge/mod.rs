@@ -1,6 +1,7 @@
 //! The one boundary between the plugin's C++ and the core. Names cross as bytes, and records cross in slices.
 
 pub mod guard;
+mod instructions;
 pub mod results;
 
 use std::os::unix::ffi::OsStrExt;
@@ -13,9 +14,10 @@ use crate::catalog::{Class, Output, Spread, built_in, cxx_bindings};
 use crate::census::externals::{self, Answer};
 use crate::census::mpi_calls::MpiCalls;
 use crate::census::mpi_usage::MpiUsage;
+use crate::census::pipeline::Tracker;
 use crate::census::rma::Tally;
-use crate::ir::{Body, Declaration, Linkage, Module, Symbol, names};
-use crate::options::{Analysis, Format};
+use crate::ir::{Declaration, Linkage, Module, Symbol, names};
+use crate::options::{Analysis, Census, Format};
 use crate::report::{Function, Report};
 use crate::settings::Settings;
 use crate::{host, render};
@@ -27,7 +29,6 @@ mod ffi {
         include!("parlens-core/src/ir/records.rs.h");
         type Module<'a> = crate::ir::Module<'a>;
         type Symbol<'a> = crate::ir::Symbol<'a>;
-        type Body<'a> = crate::ir::Body<'a>;
         type Declaration<'a> = crate::ir::Declaration<'a>;
     }
 
@@ -47,6 +48,8 @@ mod ffi {
         mpi_usage: bool,
         instr_types: bool,
         bitcode: bool,
+        pipeline_ends: bool,
+        pipeline_passes: bool,
     }
 
     struct Name<'a> {
@@ -134,7 +137,6 @@ mod ffi {
         fn find_interests(settings: &Settings, symbols: &[Symbol], interests: &mut [Interest]);
         fn find_virtual_calls(settings: &Settings, module: &Module) -> Vec<VirtualCall>;
         fn count_rma(tallies: &[u8]) -> RMAStatistics;
-        fn count_instructions(body: &Body) -> InstructionCounts;
         fn find_modelled_effects(settings: &Settings, declarations: &[Declaration], effects: &mut [ExternalEffects]);
         fn find_effects(settings: &Settings, declaration: &Declaration) -> ExternalEffects;
         /// The result comes first, and then each parameter. Empty without a model.
@@ -144,11 +146,20 @@ mod ffi {
         fn find_mpi_usage(settings: &Settings, module: &Module, uses_cxx_bindings: bool) -> Box<MpiUsage>;
         unsafe fn view_usage<'a>(usage: &'a MpiUsage) -> UsageView<'a>;
 
+        type Tracker;
+        fn new_tracker() -> Box<Tracker>;
+        fn update(self: &mut Tracker, function: usize, counts: &InstructionCounts);
+        fn remove(self: &mut Tracker, function: usize);
+        fn knows(self: &Tracker, function: usize) -> bool;
+        fn start(self: &mut Tracker);
+        fn charge(self: &mut Tracker, pass: &[u8]);
+
         type Report;
         fn new_report(source: &[u8]) -> Box<Report>;
         fn report_function(report: &mut Report, symbol: &[u8], rma: &RMAStatistics, counts: &InstructionCounts);
         fn report_mpi_usage(report: &mut Report, usage: &MpiUsage);
         fn report_externals(report: &mut Report, settings: &Settings, declarations: &[Declaration], calls: &[u32]);
+        fn report_pipeline(report: &mut Report, tracker: &Tracker, with_passes: bool);
         fn render_report(report: &Report, settings: &Settings) -> String;
         fn render_rma(symbol: &[u8], rma: &RMAStatistics) -> String;
         fn render_instructions(symbol: &[u8], counts: &InstructionCounts) -> String;
@@ -174,6 +185,8 @@ fn needs(settings: &Settings) -> ffi::Needs {
         mpi_usage: shows(Analysis::MpiUsage) || options.shows_summary(),
         instr_types: shows(Analysis::InstrTypes),
         bitcode: options.out.is_some(),
+        pipeline_ends: options.census.is_some(),
+        pipeline_passes: options.census == Some(Census::Passes),
     }
 }
 
@@ -258,10 +271,6 @@ fn count_rma(tallies: &[u8]) -> RMAStatistics {
     guarded(|| RMAStatistics::of(tallies.iter().copied().map(Tally)))
 }
 
-fn count_instructions(body: &Body) -> InstructionCounts {
-    guarded(|| InstructionCounts::of(body))
-}
-
 /// Fills in the effects of the functions that have a model, which needs none of their attributes.
 fn find_modelled_effects(settings: &Settings, declarations: &[Declaration], effects: &mut [ExternalEffects]) {
     guarded(|| {
@@ -321,6 +330,14 @@ fn view_usage(usage: &MpiUsage) -> ffi::UsageView<'_> {
         minor_version: usage.version.map_or(0, |version| version.1),
         thread_level: usage.thread_level.unwrap_or_default(),
     }
+}
+
+fn new_tracker() -> Box<Tracker> {
+    Box::default()
+}
+
+fn report_pipeline(report: &mut Report, tracker: &Tracker, with_passes: bool) {
+    report.pipeline = Some(tracker.pipeline(with_passes));
 }
 
 fn new_report(source: &[u8]) -> Box<Report> {

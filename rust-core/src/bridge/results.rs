@@ -72,14 +72,79 @@ mod ffi {
         keeps: u64,
     }
 
-    /// Instructions, blocks and loops. The fields have the names of the JSON keys.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+    /// The counters of the instruction census. Each has its name in snake case in reports.
+    #[derive(Debug)]
+    enum Counter {
+        Functions,
+        Kernels,
+        AddressTakenFunctions,
+        FunctionsWithDebugInfo,
+        All,
+        Blocks,
+        UsedInOtherBlocks,
+        NotUsedInOtherBlocks,
+        Loops,
+        OuterLoops,
+        /// The one counter that is not summed over functions.
+        MaxLoopDepth,
+        InLoops,
+        /// The instructions in the headers of loops at depth 1 and 2.
+        InLoopHeaders,
+        Calls,
+        DefinedCalls,
+        ExternalCalls,
+        IndirectCalls,
+        IntrinsicCalls,
+        AssemblyCalls,
+        AssemblyCallsWithPointers,
+        Allocas,
+        ScalarAllocas,
+        AggregateAllocas,
+        // Each of the next four is followed by its share in each address space.
+        Loads,
+        PrivateLoads,
+        GlobalLoads,
+        ConstantLoads,
+        LocalLoads,
+        GenericLoads,
+        OtherLoads,
+        Stores,
+        PrivateStores,
+        GlobalStores,
+        ConstantStores,
+        LocalStores,
+        GenericStores,
+        OtherStores,
+        MemoryIntrinsics,
+        PrivateMemoryIntrinsics,
+        GlobalMemoryIntrinsics,
+        ConstantMemoryIntrinsics,
+        LocalMemoryIntrinsics,
+        GenericMemoryIntrinsics,
+        OtherMemoryIntrinsics,
+        Atomics,
+        PrivateAtomics,
+        GlobalAtomics,
+        ConstantAtomics,
+        LocalAtomics,
+        GenericAtomics,
+        OtherAtomics,
+        StoresOutsidePrivate,
+        GenericPointers,
+        AddressSpaceCasts,
+        Fences,
+        Barriers,
+        CrossLaneOperations,
+        ImageAccesses,
+    }
+
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     struct InstructionCounts {
-        all: u64,
-        blocks: u64,
-        loads: u64,
-        stores: u64,
-        loops: u64,
-        outer_loops: u64,
+        /// By `Counter`.
+        counters: [u32; 58],
+        /// By the host's own opcode numbers.
+        opcodes: [u32; 96],
+        /// The function is one half of an OpenCL kernel whose other half holds its code, so no total includes it.
+        is_duplicate: bool,
     }
 }

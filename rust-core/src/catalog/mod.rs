@@ -1,6 +1,7 @@
 //! What each symbol means. No other module knows a routine by name.
 
 pub mod cxx_bindings;
+pub mod gpu;
 pub mod spelling;
 pub mod thread_level;
 

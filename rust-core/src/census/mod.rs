@@ -1,8 +1,11 @@
 //! Counts of what a module does. Each answer is plain data, which `render` writes.
 
+pub mod counters;
 pub mod externals;
-pub mod instructions;
+mod instructions;
+pub mod marks;
 pub mod mpi_calls;
 pub mod mpi_usage;
+pub mod pipeline;
 pub mod rma;
 pub mod virtual_calls;

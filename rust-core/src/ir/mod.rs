@@ -3,6 +3,7 @@
 #[cfg(test)]
 pub(crate) mod builder;
 mod dominators;
+mod kinds;
 mod loops;
 pub mod names;
 mod records;
@@ -10,6 +11,7 @@ mod values;
 
 use std::ops::Range;
 
+pub use kinds::{Family, Kind, Kinds, NamedCall};
 pub use loops::Loops;
 pub use records::*;
 pub use values::{integer_at, integer_in};

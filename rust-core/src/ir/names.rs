@@ -22,6 +22,7 @@ pub fn source_name(symbol: &[u8]) -> String {
     if symbol.is_empty() {
         return "(unnamed)".to_owned();
     }
+    let symbol = crate::catalog::gpu::kernel_of_twin(symbol).unwrap_or(symbol);
     demangle(symbol, &DemangleOptions::new().no_params().no_return_type())
         .or_else(|| fortran_name(str::from_utf8(symbol).ok()?))
         .unwrap_or_else(|| text(symbol))

@@ -8,8 +8,10 @@ mod stubs;
 mod summary;
 mod text;
 
+use crate::census::marks::Delta;
 use crate::options::{Analysis, Format, Options};
 use crate::report::{Function, Report};
+pub use instructions::flag_text;
 use text::Text;
 
 /// What the plugin prints for a module.
@@ -33,6 +35,19 @@ pub fn module(report: &Report, options: &Options) -> String {
             Analysis::InstrTypes => instructions::write_module(&mut out, report),
         }
     }
+    if let Some(pipeline) = &report.pipeline {
+        instructions::write_pipeline(&mut out, &report.module, pipeline);
+    }
+    out.finish()
+}
+
+/// What `parlens-delta` prints.
+pub fn delta(delta: &Delta, format: Format, is_whole_module: bool) -> String {
+    if format == Format::Json {
+        return json(delta);
+    }
+    let mut out = Text::default();
+    instructions::write_delta(&mut out, delta, is_whole_module);
     out.finish()
 }
 
@@ -47,6 +62,6 @@ pub fn function(function: &Function, analysis: Analysis) -> String {
     out.finish()
 }
 
-fn json(report: &Report) -> String {
+pub fn json(report: &impl serde::Serialize) -> String {
     serde_json::to_string_pretty(report).expect("a report has only text keys") + "\n"
 }

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::catalog::Catalog;
-use crate::census::instructions::InstructionCounts;
+use crate::census::counters::InstructionCounts;
 use crate::census::mpi_usage::{MpiUsage, NotAnalysed};
+use crate::census::pipeline::Pipeline;
 use crate::census::rma::RMAStatistics;
 use crate::ir::{Declaration, names};
 
@@ -24,6 +25,8 @@ pub struct Report {
     /// The keys of `externals` about which nothing is known, most-called first.
     pub unknown_externals: Vec<String>,
     pub instructions: InstructionCounts,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pipeline: Option<Pipeline>,
     pub functions: Vec<Function>,
     pub not_analysed: Vec<NotAnalysed>,
 }
@@ -58,12 +61,16 @@ impl Report {
             externals: BTreeMap::new(),
             unknown_externals: Vec::new(),
             instructions: InstructionCounts::default(),
+            pipeline: None,
             functions: Vec::new(),
             not_analysed: Vec::new(),
         }
     }
 
     pub fn add_function(&mut self, function: Function) {
+        if function.instructions.is_duplicate {
+            return;
+        }
         self.rma.add(&function.rma);
         self.instructions.add(&function.instructions);
         self.functions.push(function);

@@ -1,5 +1,7 @@
 //! The plugin's options: `key=value;key=value`, from wherever they are given.
 
+pub mod mark;
+
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
@@ -16,6 +18,7 @@ pub struct Options {
     pub out: Option<PathBuf>,
     pub models: Vec<PathBuf>,
     pub stubs: bool,
+    pub census: Option<Census>,
     pub check: Switch,
     pub werror: bool,
 }
@@ -45,16 +48,25 @@ pub enum Switch {
     Off,
 }
 
+/// How closely to follow the instruction census through the pipeline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, VariantNames)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Census {
+    Ends,
+    Passes,
+}
+
 /// Sets one option from its value.
-type Setter = fn(&mut Options, &[u8]) -> Result<(), String>;
+type Setter<T> = fn(&mut T, &[u8]) -> Result<(), String>;
 
 /// Each option as it is shown in messages, and what it does.
-const OPTIONS: [(&str, Setter); 7] = [
+const OPTIONS: [(&str, Setter<Options>); 8] = [
     ("print=NAME", |options, value| choice(value).map(|name| push_new(&mut options.print, name))),
     ("format=text|json", |options, value| choice(value).map(|format| options.format = format)),
     ("out=DIR", |options, value| path(value).map(|folder| options.out = Some(folder))),
     ("models=FILE", |options, value| path(value).map(|file| push_new(&mut options.models, file))),
     ("stubs", |options, value| flag(value).map(|is_on| options.stubs = is_on)),
+    ("census=ends|passes", |options, value| choice(value).map(|census| options.census = Some(census))),
     ("check=on|off", |options, value| choice(value).map(|switch| options.check = switch)),
     ("werror", |options, value| flag(value).map(|is_on| options.werror = is_on)),
 ];
@@ -62,27 +74,32 @@ const OPTIONS: [(&str, Setter); 7] = [
 impl Options {
     /// Whether to print the default summary, which every other kind of output replaces.
     pub fn shows_summary(&self) -> bool {
-        self.format == Format::Text && self.print.is_empty() && self.out.is_none()
+        self.format == Format::Text && self.print.is_empty() && self.out.is_none() && self.census.is_none()
     }
 
     /// Applies the options of one source over those of the earlier ones.
     pub fn apply(&mut self, text: &[u8]) -> Result<(), String> {
         // A source that names analyses replaces the earlier choice. Model files add up, and later ones win.
         let earlier_choice = std::mem::take(&mut self.print);
-        for option in text.split(|&byte| byte == b';').map(<[u8]>::trim_ascii).filter(|option| !option.is_empty()) {
-            let mut parts = option.splitn(2, |&byte| byte == b'=').map(<[u8]>::trim_ascii);
-            let (key, value) = (names::text(parts.next().unwrap_or_default()), parts.next().unwrap_or_default());
-            let Some((_, set)) = OPTIONS.iter().find(|(usage, _)| usage.split('=').next() == Some(&key)) else {
-                let valid = OPTIONS.map(|(usage, _)| usage).join(", ");
-                return Err(format!("unknown option '{key}'; the options, separated by ';', are: {valid}"));
-            };
-            set(self, value).map_err(|cause| format!("option '{key}' {cause}"))?;
-        }
+        set_all(self, &OPTIONS, text)?;
         if self.print.is_empty() {
             self.print = earlier_choice;
         }
         Ok(())
     }
+}
+
+fn set_all<T>(options: &mut T, table: &[(&str, Setter<T>)], text: &[u8]) -> Result<(), String> {
+    for option in text.split(|&byte| byte == b';').map(<[u8]>::trim_ascii).filter(|option| !option.is_empty()) {
+        let mut parts = option.splitn(2, |&byte| byte == b'=').map(<[u8]>::trim_ascii);
+        let (key, value) = (names::text(parts.next().unwrap_or_default()), parts.next().unwrap_or_default());
+        let Some((_, set)) = table.iter().find(|(usage, _)| usage.split('=').next() == Some(&key)) else {
+            let valid = table.iter().map(|(usage, _)| *usage).collect::<Vec<_>>().join(", ");
+            return Err(format!("unknown option '{key}'; the options, separated by ';', are: {valid}"));
+        };
+        set(options, value).map_err(|cause| format!("option '{key}' {cause}"))?;
+    }
+    Ok(())
 }
 
 fn choice<T: FromStr + VariantNames>(value: &[u8]) -> Result<T, String> {
