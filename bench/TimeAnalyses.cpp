@@ -40,6 +40,8 @@ struct Subject {
     parlens::registerAnalyses(Builder);
     OfFunctions.registerPass([] { return DirectRMAAnalysis(); });
     OfModule.registerPass([&] { return DirectExtInfoAnalysis(Table); });
+    OfFunctions.registerPass(
+        [&] { return ModuleAnalysisManagerFunctionProxy(OfModule); });
     Builder.registerModuleAnalyses(OfModule);
     Builder.registerFunctionAnalyses(OfFunctions);
   }
