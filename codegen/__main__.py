@@ -6,7 +6,17 @@ import sys
 from pathlib import Path
 
 # Each is a module of this package with `generate() -> dict[str, str]`: text by path under DATA.
-GENERATORS = ["mpi_routines", "mpi_cxx", "blas", "lapack", "gsl", "cxx_library", "cxx_library_llvm", "flang_runtime"]
+GENERATORS = [
+    "mpi_routines",
+    "mpi_cxx",
+    "mpi_constants",
+    "blas",
+    "lapack",
+    "gsl",
+    "cxx_library",
+    "cxx_library_llvm",
+    "flang_runtime",
+]
 DATA = Path(__file__).resolve().parent.parent / "rust-core" / "data"
 
 
