@@ -10,6 +10,7 @@ GENERATORS = [
     "mpi_routines",
     "mpi_cxx",
     "mpi_constants",
+    "mpi_fortran",
     "blas",
     "lapack",
     "gsl",

@@ -127,7 +127,8 @@ def list_constants() -> Iterator[Constant]:
     for names, groups in OPERATIONS.items():
         yield from (Constant(name, "operation", groups) for name in names.split())
     for kind, names in (HANDLES | OTHERS).items():
-        yield from (Constant(name, kind, "null" if name.endswith("_NULL") else "-") for name in names.split())
+        for name in names.split():
+            yield Constant(name, kind, "null" if kind in HANDLES and name.endswith("_NULL") else "-")
 
 
 def cell(constant: Constant, values: dict[str, str]) -> str:
@@ -138,7 +139,7 @@ def cell(constant: Constant, values: dict[str, str]) -> str:
 
 def read_c_values(include: Path, names: Iterable[str]) -> dict[str, str]:
     """Return the values of those names that mpi.h defines, as macros or as enumerators."""
-    command = [*CLANG, f"-I{include}", "-DOMPI_OMIT_MPI1_COMPAT_DECLS=0", "-o-", "-"]
+    command = [*CLANG, f"-I{include}", "-o-", "-"]
     source = "#include <mpi.h>\n"
     header = subprocess.check_output([*command, "-E", "-dD"], input=source, text=True)
     defined = set(re.findall(r"\bMPI_(\w+)", header))
