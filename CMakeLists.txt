@@ -7,7 +7,6 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
 endif()
 
-find_program(CARGO cargo HINTS "$ENV{HOME}/.cargo/bin" REQUIRED)
 find_package(LLVM "${PARLENS_LLVM_VERSION}.1" CONFIG REQUIRED HINTS "/usr/lib/llvm-${PARLENS_LLVM_VERSION}")
 
 set(CMAKE_CXX_STANDARD 17)
@@ -24,7 +23,16 @@ separate_arguments(llvm_definitions UNIX_COMMAND "${LLVM_DEFINITIONS}")
 target_include_directories(parlens-llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_compile_options(parlens-llvm INTERFACE ${llvm_definitions} -fno-exceptions -fno-rtti)
 
+# The command's build script sets this, and gets the importer alone. That must never call cargo.
+if(PARLENS_BRIDGE_DIR)
+  add_subdirectory(cpp-plugin/import)
+  return()
+endif()
+
+find_program(CARGO cargo HINTS "$ENV{HOME}/.cargo/bin" REQUIRED)
 add_subdirectory(cpp-plugin)
+add_subdirectory(cli)
+include(packaging/Install.cmake)
 add_subdirectory(examples/plugin EXCLUDE_FROM_ALL)
 add_subdirectory(bench EXCLUDE_FROM_ALL)
 add_subdirectory(lit-tests/plugins EXCLUDE_FROM_ALL)

@@ -30,11 +30,11 @@ add_custom_target(parlens-core
   COMMENT "Building the Rust core"
   USES_TERMINAL VERBATIM)
 
+set(PARLENS_BRIDGE_DIR "${bridge_dir}")
+add_subdirectory(import)
+add_dependencies(parlens-importer parlens-core)
+
 add_library(Parlens SHARED
-  import/BodyImporter.cpp
-  import/KindImporter.cpp
-  import/ModuleImporter.cpp
-  import/SymbolImporter.cpp
   src/Configuration.cpp
   src/Diagnostics.cpp
   src/ExtInfo.cpp
@@ -50,13 +50,12 @@ add_library(Parlens SHARED
   src/Registration.cpp
   src/ReportPass.cpp)
 add_dependencies(Parlens parlens-core)
-target_include_directories(Parlens PUBLIC include PRIVATE import)
-target_include_directories(Parlens SYSTEM PUBLIC "${PARLENS_INCLUDE_DIR}" PRIVATE "${bridge_dir}")
+target_include_directories(Parlens PUBLIC include)
+target_include_directories(Parlens SYSTEM PUBLIC "${PARLENS_INCLUDE_DIR}")
 target_compile_definitions(Parlens PRIVATE PARLENS_VERSION="${PROJECT_VERSION}")
-target_compile_options(Parlens PRIVATE -ffunction-sections -fdata-sections -fno-semantic-interposition)
 # The host supplies LLVM. Its functions must be bound lazily, so that a host of another version can load the plugin
 # for long enough to be told so.
-target_link_libraries(Parlens PUBLIC parlens-llvm PRIVATE "${core_library}")
+target_link_libraries(Parlens PUBLIC parlens-llvm PRIVATE parlens-importer "${core_library}")
 target_link_options(Parlens PRIVATE LINKER:--gc-sections LINKER:--as-needed LINKER:-z,lazy LINKER:-Bsymbolic-functions
                     "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 set_target_properties(Parlens PROPERTIES LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")

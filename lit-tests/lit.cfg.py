@@ -45,6 +45,7 @@ config.substitutions += [
     ("%early-flang", early_flang),
     ("%other-opt", str(other_opt)),
     ("%plugin", str(plugin)),
+    ("%build", str(build)),
     ("%lib", str(build / "lib")),
     ("%mpich", include_flags("mpich")),
     ("%openmpi", include_flags("ompi-c")),

@@ -29,6 +29,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=data");
 
     cxx_build::bridges(BRIDGES).std("c++17").compile("parlens-bridge");
+    println!("cargo::metadata=include={}/cxxbridge/include", env::var("OUT_DIR")?);
     BRIDGES.iter().for_each(|bridge| println!("cargo::rerun-if-changed={bridge}"));
     Ok(())
 }

@@ -25,14 +25,13 @@ ir::Symbol importSymbol(const GlobalValue &Global) {
     Kind = ir::SymbolKind::Alias;
   else if (isa<GlobalVariable>(Global))
     Kind = ir::SymbolKind::Variable;
-  return {bytes(Global.getName()),
-          Kind,
-          linkageOf(Global),
-          F ? static_cast<uint32_t>(F->arg_size()) : 0,
-          /*aliasee=*/NoIndex,
-          /*object_type=*/NoIndex,
-          /*value=*/0,
-          /*has_value=*/false};
+  ir::SymbolFacts Facts{};
+  Facts.kind = Kind;
+  Facts.linkage = linkageOf(Global);
+  Facts.is_used = !Global.materialized_use_empty();
+  Facts.arity = F ? F->arg_size() : 0;
+  Facts.aliasee = Facts.object_type = Facts.variable = NoIndex;
+  return {bytes(Global.getName()), Facts};
 }
 
 static bool isNeverCaptured(AttributeSet Attributes) {
@@ -79,16 +78,20 @@ ir::Attributes importAttributes(const Function &F) {
   return Promises;
 }
 
-ir::Declaration importDeclaration(const Function &F) {
-  const FunctionType &Signature = *F.getFunctionType();
+uint64_t pointerParameters(const Function &F) {
   uint64_t Pointers = 0;
-  for (const auto [Position, Type] : enumerate(Signature.params()))
+  for (const auto [Position, Type] : enumerate(F.getFunctionType()->params()))
     if (Type->isPtrOrPtrVectorTy())
       Pointers |= bitOf(Position);
+  return Pointers;
+}
+
+ir::Declaration importDeclaration(const Function &F) {
+  const FunctionType &Signature = *F.getFunctionType();
   const Type &Result = *Signature.getReturnType();
   return {bytes(F.getName()),
           Signature.getNumParams(),
-          Pointers,
+          pointerParameters(F),
           Signature.isVarArg(),
           /*returns_value=*/!Result.isVoidTy(),
           /*returns_pointer=*/Result.isPointerTy(),

@@ -26,6 +26,7 @@ struct ImportedDeclarations {
   std::vector<ir::Declaration> Records;
 };
 
+uint64_t pointerParameters(const llvm::Function &F);
 ir::Declaration importDeclaration(const llvm::Function &F);
 ir::Attributes importAttributes(const llvm::Function &F);
 

@@ -43,7 +43,7 @@ MPISymbols::MPISymbols(const Module &M, const core::Settings &Settings) {
     Imported.push_back(importSymbol(*Global));
   for (const auto [Position, Global] : enumerate(Candidates))
     if (isa<GlobalAlias>(Global) && Global->getAliaseeObject()) {
-      Imported[Position].aliasee = Imported.size();
+      Imported[Position].facts.aliasee = Imported.size();
       Imported.push_back(importSymbol(*Global->getAliaseeObject()));
     }
 
@@ -52,6 +52,8 @@ MPISymbols::MPISymbols(const Module &M, const core::Settings &Settings) {
   for (const auto [Global, Interest] : zip(Candidates, Interests))
     if (Interest.is_library_code)
       LibraryCode.insert(Global);
+    else if (isa<GlobalVariable>(Global))
+      Variables.push_back(Global);
   for (const auto [Global, Interest] : zip(Candidates, Interests)) {
     UsesBindings |= Interest.takes_binding;
     if (Interest.is_binding && !UsesBindings)
@@ -75,6 +77,8 @@ void MPISymbols::importUsers(const Module &M, ModuleImporter &Importer) const {
     });
   if (Users.empty() && !UsesBindings)
     return;
+  for (const GlobalValue *Variable : Variables)
+    Importer.addSymbol(*Variable);
   // Any function can make a virtual call to the bindings.
   for (const Function &F : M)
     if (!F.isDeclarationForLinker() && (UsesBindings || Users.contains(&F)))

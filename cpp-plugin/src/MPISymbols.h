@@ -48,6 +48,8 @@ public:
 private:
   llvm::SmallVector<Callee, 32> Callees;
   llvm::DenseSet<const llvm::GlobalValue *> LibraryCode;
+  /// These tell which MPI library the module was compiled for.
+  llvm::SmallVector<const llvm::GlobalValue *, 16> Variables;
   bool UsesBindings = false;
 };
 

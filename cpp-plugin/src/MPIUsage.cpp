@@ -19,7 +19,7 @@ MPIUsage MPIUsageAnalysis::run(Module &M, ModuleAnalysisManager &) {
   Symbols.importUsers(M, Importer);
   MPIUsage Usage;
   Usage.Record = share(
-      core::find_mpi_usage(Settings, Importer.view(), Symbols.usesBindings()));
+      core::find_mpi_usage(Settings, Importer.view()));
   reportCoreFailure(M);
 
   const core::UsageView View = core::view_usage(*Usage.Record);

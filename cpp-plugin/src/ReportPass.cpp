@@ -79,6 +79,11 @@ static rust::Box<core::Report> report(Module &M, const core::Settings &Settings,
                            *Analyses.getResult<MPIUsageAnalysis>(M).Record);
   if (Needs.ext_info)
     addExternals(*Report, Settings, M, Analyses.getResult<ExtInfoAnalysis>(M));
+  if (Needs.whole_module) {
+    ModuleImporter Importer(M);
+    Importer.addEverything();
+    core::report_calls(*Report, Settings, Importer.view());
+  }
   return Report;
 }
 

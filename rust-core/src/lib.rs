@@ -8,6 +8,7 @@ pub mod catalog;
 pub mod census;
 mod host;
 pub mod ir;
+pub mod link;
 pub mod options;
 pub mod render;
 pub mod report;

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::catalog::{Catalog, TableBuilder, built_in};
 use crate::options::Options;
@@ -23,14 +23,17 @@ impl Settings {
         for (name, text) in sources {
             options.apply(text).map_err(|cause| format!("in {name}: {cause}"))?;
         }
-        let mut catalog = Catalog::default();
-        if !options.models.is_empty() {
-            let mut builder = TableBuilder::over(built_in());
-            options.models.iter().try_for_each(|path| add_model_file(&mut builder, path))?;
-            catalog = Catalog::with_user_models(builder.finish());
-        }
-        Ok(Self { options, catalog })
+        Ok(Self { catalog: read_catalog(&options.models)?, options })
     }
+}
+
+pub fn read_catalog(models: &[PathBuf]) -> Result<Catalog, String> {
+    if models.is_empty() {
+        return Ok(Catalog::default());
+    }
+    let mut builder = TableBuilder::over(built_in());
+    models.iter().try_for_each(|path| add_model_file(&mut builder, path))?;
+    Ok(Catalog::with_user_models(builder.finish()))
 }
 
 fn add_model_file(builder: &mut TableBuilder, path: &Path) -> Result<(), String> {

@@ -4,6 +4,7 @@ pub mod guard;
 mod instructions;
 pub mod results;
 
+use std::io::Write;
 use std::os::unix::ffi::OsStrExt;
 
 use guard::{guarded, take_failure};
@@ -11,12 +12,15 @@ use results::{ExternalEffects, InstructionCounts, RMAStatistics};
 
 use crate::catalog::spelling::Spelling;
 use crate::catalog::{Class, Output, Spread, built_in, cxx_bindings};
+use crate::census::call_graph::CallGraph;
+use crate::census::calls::Calls;
+use crate::census::code::Code;
 use crate::census::externals::{self, Answer};
 use crate::census::mpi_calls::MpiCalls;
 use crate::census::mpi_usage::MpiUsage;
 use crate::census::pipeline::Tracker;
 use crate::census::rma::Tally;
-use crate::ir::{Declaration, Linkage, Module, Symbol, names};
+use crate::ir::{Declaration, Linkage, Module, Scope, Symbol, names, wire};
 use crate::options::{Analysis, Census, Format};
 use crate::report::{Function, Report};
 use crate::settings::Settings;
@@ -28,6 +32,7 @@ mod ffi {
     extern "C++" {
         include!("parlens-core/src/ir/records.rs.h");
         type Module<'a> = crate::ir::Module<'a>;
+        type Scope<'a> = crate::ir::Scope<'a>;
         type Symbol<'a> = crate::ir::Symbol<'a>;
         type Declaration<'a> = crate::ir::Declaration<'a>;
     }
@@ -48,6 +53,7 @@ mod ffi {
         mpi_usage: bool,
         instr_types: bool,
         bitcode: bool,
+        whole_module: bool,
         pipeline_ends: bool,
         pipeline_passes: bool,
     }
@@ -143,8 +149,15 @@ mod ffi {
         fn view_details(settings: &Settings, declaration: &Declaration) -> Vec<DetailView>;
 
         type MpiUsage;
-        fn find_mpi_usage(settings: &Settings, module: &Module, uses_cxx_bindings: bool) -> Box<MpiUsage>;
+        fn find_mpi_usage(settings: &Settings, module: &Module) -> Box<MpiUsage>;
         unsafe fn view_usage<'a>(usage: &'a MpiUsage) -> UsageView<'a>;
+
+        fn send_unit(
+            source: &Scope,
+            module: &Module,
+            declarations: &[Declaration],
+            counts: &[InstructionCounts],
+        ) -> bool;
 
         type Tracker;
         fn new_tracker() -> Box<Tracker>;
@@ -159,6 +172,7 @@ mod ffi {
         fn report_function(report: &mut Report, symbol: &[u8], rma: &RMAStatistics, counts: &InstructionCounts);
         fn report_mpi_usage(report: &mut Report, usage: &MpiUsage);
         fn report_externals(report: &mut Report, settings: &Settings, declarations: &[Declaration], calls: &[u32]);
+        fn report_calls(report: &mut Report, settings: &Settings, module: &Module);
         fn report_pipeline(report: &mut Report, tracker: &Tracker, with_passes: bool);
         fn render_report(report: &Report, settings: &Settings) -> String;
         fn render_rma(symbol: &[u8], rma: &RMAStatistics) -> String;
@@ -185,6 +199,7 @@ fn needs(settings: &Settings) -> ffi::Needs {
         mpi_usage: shows(Analysis::MpiUsage) || options.shows_summary(),
         instr_types: shows(Analysis::InstrTypes),
         bitcode: options.out.is_some(),
+        whole_module: options.format == Format::Json,
         pipeline_ends: options.census.is_some(),
         pipeline_passes: options.census == Some(Census::Passes),
     }
@@ -256,7 +271,7 @@ fn find_interests(settings: &Settings, symbols: &[Symbol], interests: &mut [ffi:
 fn find_virtual_calls(settings: &Settings, module: &Module) -> Vec<ffi::VirtualCall> {
     guarded(|| {
         let calls =
-            MpiCalls::of(module, &settings.catalog, true).calls.into_iter().filter(|call| call.symbol.is_none());
+            MpiCalls::of(&Code::of(module, &settings.catalog)).calls.into_iter().filter(|call| call.symbol.is_none());
         calls
             .map(|call| ffi::VirtualCall {
                 body: call.body,
@@ -310,9 +325,10 @@ fn view_details(settings: &Settings, declaration: &Declaration) -> Vec<ffi::Deta
     .unwrap_or_default()
 }
 
-fn find_mpi_usage(settings: &Settings, module: &Module, uses_cxx_bindings: bool) -> Box<MpiUsage> {
+fn find_mpi_usage(settings: &Settings, module: &Module) -> Box<MpiUsage> {
     Box::new(guarded(|| {
-        MpiUsage::of(module, &settings.catalog, &MpiCalls::of(module, &settings.catalog, uses_cxx_bindings))
+        let code = Code::of(module, &settings.catalog);
+        MpiUsage::of(&code, &MpiCalls::of(&code))
     }))
 }
 
@@ -330,6 +346,19 @@ fn view_usage(usage: &MpiUsage) -> ffi::UsageView<'_> {
         minor_version: usage.version.map_or(0, |version| version.1),
         thread_level: usage.thread_level.unwrap_or_default(),
     }
+}
+
+fn send_unit(source: &Scope, module: &Module, declarations: &[Declaration], counts: &[InstructionCounts]) -> bool {
+    let words = wire::write(source, module, declarations, counts);
+    let mut out = std::io::stdout().lock();
+    out.write_all(bytemuck::cast_slice(&words)).and_then(|()| out.flush()).is_ok()
+}
+
+fn report_calls(report: &mut Report, settings: &Settings, module: &Module) {
+    guarded(|| {
+        let code = Code::of(module, &settings.catalog);
+        report.calls = Calls::of(&code, &CallGraph::of(&code), &MpiCalls::of(&code));
+    });
 }
 
 fn new_tracker() -> Box<Tracker> {

@@ -1,5 +1,7 @@
 //! What each symbol means. No other module knows a routine by name.
 
+pub mod builtins;
+pub mod constants;
 pub mod cxx_bindings;
 pub mod gpu;
 pub mod spelling;

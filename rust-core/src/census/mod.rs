@@ -1,5 +1,9 @@
 //! Counts of what a module does. Each answer is plain data, which `render` writes.
 
+pub mod aborting;
+pub mod call_graph;
+pub mod calls;
+pub mod code;
 pub mod counters;
 pub mod externals;
 mod instructions;
@@ -9,3 +13,4 @@ pub mod mpi_usage;
 pub mod pipeline;
 pub mod rma;
 pub mod virtual_calls;
+mod wrappers;

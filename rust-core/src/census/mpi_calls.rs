@@ -1,9 +1,12 @@
 //! Finds the calls to MPI in the user's code.
 
+use rustc_hash::FxHashMap;
+
+use super::code::Code;
 use super::virtual_calls::{Receivers, Target};
+use crate::catalog::MpiSymbol;
 use crate::catalog::spelling::Binding;
-use crate::catalog::{Catalog, MpiSymbol};
-use crate::ir::{Module, Opcode, Value};
+use crate::ir::{Opcode, Value};
 
 pub struct MpiCalls {
     /// In the order of the module.
@@ -25,17 +28,14 @@ pub struct MpiCall {
 }
 
 impl MpiCalls {
-    /// `uses_cxx_bindings` says whether to look into virtual calls, for which the module must have all its bodies.
-    pub fn of(module: &Module, catalog: &Catalog, uses_cxx_bindings: bool) -> Self {
-        let identities: Vec<_> =
-            (0..module.symbols.len() as u32).map(|index| catalog.identify(module.symbols, index)).collect();
-        let receivers = uses_cxx_bindings.then(|| Receivers::of(module));
+    /// If the code uses the C++ bindings, the module must have all its bodies.
+    pub fn of(code: &Code) -> Self {
+        let module = code.module;
+        let receivers = code.uses_cxx_bindings().then(|| Receivers::of(module));
         let mut found =
             Self { calls: Vec::new(), undecided: Vec::new(), address_taken: module.symbols_in_initializers.to_vec() };
 
-        for (body_index, body) in
-            (0..).zip(module.bodies).filter(|(_, body)| !identities[body.symbol as usize].is_library_code())
-        {
+        for (body_index, body) in code.bodies() {
             for instruction in 0..body.instructions.len() as u32 {
                 let mut operands = body.operands_of(instruction);
                 if body.instruction(instruction).opcode == Opcode::Call {
@@ -43,7 +43,7 @@ impl MpiCalls {
                     let callee;
                     (callee, operands) = body.call(instruction);
                     if let Value::Symbol { symbol, offset: 0 } = callee {
-                        let identity = identities[symbol as usize];
+                        let identity = code.meaning(symbol).identity;
                         let is_mpi = matches!(identity, MpiSymbol::Routine(_) | MpiSymbol::Unclassified);
                         found.calls.extend(is_mpi.then(|| call(Some(symbol), identity)));
                     } else {
@@ -65,7 +65,7 @@ impl MpiCalls {
             }
         }
         // The bindings' virtual tables hold all their methods, which says nothing about the program.
-        found.address_taken.retain(|&symbol| match identities[symbol as usize] {
+        found.address_taken.retain(|&symbol| match code.meaning(symbol).identity {
             MpiSymbol::Routine(spelling) => spelling.binding != Binding::Cxx,
             identity => matches!(identity, MpiSymbol::Unclassified),
         });
@@ -73,4 +73,17 @@ impl MpiCalls {
         found.address_taken.dedup();
         found
     }
+}
+
+/// Keeps one of the copies of a call that several files hold: a header's static function, or a file compiled twice.
+pub fn drop_copies(code: &Code, calls: &mut Vec<MpiCall>) {
+    let mut owners = FxHashMap::default();
+    calls.retain(|call| {
+        let mut chain = code.module.inlining_chain(code.body(call.body).instruction(call.instruction).location);
+        chain.next().is_none_or(|at| {
+            let callee = call.symbol.map(|symbol| code.module.symbol(symbol).name);
+            let key = (code.symbol_of(call.body), code.module.scope(at).file, at.line, at.column, callee);
+            *owners.entry(key).or_insert(call.body) == call.body
+        })
+    });
 }

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::code::{Code, Place};
 use super::mpi_calls::{MpiCall, MpiCalls};
 use super::rma::{RMAStatistics, Tally};
 use crate::catalog::spelling::{Binding, Spelling};
-use crate::catalog::{Catalog, Chapter, Class, MpiSymbol, Role, Version, cxx_bindings, thread_level};
-use crate::ir::{self, Loops, Module, names};
+use crate::catalog::{Chapter, Class, MpiSymbol, Role, Version, thread_level};
+use crate::ir::{Loops, Module, Origin, names};
 
 #[derive(Clone, Default, Serialize)]
 pub struct MpiUsage {
@@ -71,15 +72,6 @@ pub struct Site {
 }
 
 #[derive(Clone, Serialize)]
-pub struct Place {
-    pub function: String,
-    /// This and the next two are none without debug information.
-    pub file: Option<String>,
-    pub line: Option<u32>,
-    pub column: Option<u32>,
-}
-
-#[derive(Clone, Serialize)]
 pub struct NotAnalysed {
     #[serde(flatten)]
     pub place: Place,
@@ -87,15 +79,16 @@ pub struct NotAnalysed {
 }
 
 impl MpiUsage {
-    pub fn of(module: &Module, catalog: &Catalog, found: &MpiCalls) -> Self {
+    pub fn of(code: &Code, found: &MpiCalls) -> Self {
+        let module = code.module;
         let mut usage =
             Self { rma: RMAStatistics::of(found.calls.iter().map(|call| Tally::of(call.callee))), ..Self::default() };
         for calls in found.calls.chunk_by(|left, right| left.body == right.body) {
             let body = &module.bodies[calls[0].body as usize];
-            let (loops, function) = (Loops::of(body), names::source_name(module.symbol(body.symbol).name));
+            let loops = Loops::of(body);
             for call in calls {
                 let depth = loops.depth_of(body.block_of(call.instruction));
-                usage.add_site(module, call, place_of(module, call, &function), depth);
+                usage.add_site(module, call, code.place(call.body, call.instruction), depth);
             }
         }
         for &symbol in &found.address_taken {
@@ -105,12 +98,11 @@ impl MpiUsage {
             spelling.into_iter().for_each(|spelling| usage.require(spelling, 0));
         }
         for call in &found.undecided {
-            let function = names::source_name(module.symbol(module.bodies[call.body as usize].symbol).name);
             let reason =
                 "a virtual call may be to MPI's C++ bindings, but its object's class is not known here".to_owned();
-            usage.not_analysed.push(NotAnalysed { place: place_of(module, call, &function), reason });
+            usage.not_analysed.push(NotAnalysed { place: code.place(call.body, call.instruction), reason });
         }
-        usage.thread_level = thread_level_of(module, catalog, &found.calls);
+        usage.thread_level = thread_level_of(code, &found.calls);
 
         for list in [&mut usage.version_forced_by, &mut usage.address_taken] {
             list.sort_unstable();
@@ -173,24 +165,12 @@ impl MpiUsage {
     }
 }
 
-/// Where the user wrote a call. If the optimiser has inlined a binding, that is outside the binding.
-fn place_of(module: &Module, call: &MpiCall, function: &str) -> Place {
-    let location = module.bodies[call.body as usize].instruction(call.instruction).location;
-    let location = module.inlining_chain(location).find(|location| !cxx_bindings::is_in_namespace(location.function));
-    Place {
-        function: function.to_owned(),
-        file: location.map(|location| names::text(location.file)),
-        line: location.map(|location| location.line).filter(|&line| line != 0),
-        column: location.map(|location| location.column).filter(|&column| column != 0),
-    }
-}
-
-fn thread_level_of(module: &Module, catalog: &Catalog, calls: &[MpiCall]) -> Option<&'static str> {
+fn thread_level_of(code: &Code, calls: &[MpiCall]) -> Option<&'static str> {
     let mut strongest = None;
     for call in calls {
         match call.callee {
             MpiSymbol::Routine(spelling) if spelling.routine.has_class(Class::Initialize) => {
-                let Some(level) = requested_level(module, catalog, call, spelling) else { return Some("unknown") };
+                let Some(level) = requested_level(code, call, spelling) else { return Some("unknown") };
                 strongest = strongest.max(Some(level));
             }
             _ => {}
@@ -199,8 +179,8 @@ fn thread_level_of(module: &Module, catalog: &Catalog, calls: &[MpiCall]) -> Opt
     strongest.map(|level| thread_level::NAMES[level])
 }
 
-fn requested_level(module: &Module, catalog: &Catalog, call: &MpiCall, spelling: Spelling) -> Option<usize> {
-    let body = &module.bodies[call.body as usize];
+fn requested_level(code: &Code, call: &MpiCall, spelling: Spelling) -> Option<usize> {
+    let body = code.body(call.body);
     let arguments = body.call(call.instruction).1;
     let of_standard = spelling.model().or_else(|| Spelling { binding: Binding::C, ..spelling }.model())?;
     // Initialising without a level requests the weakest.
@@ -208,11 +188,19 @@ fn requested_level(module: &Module, catalog: &Catalog, call: &MpiCall, spelling:
         return Some(0);
     }
     let model = match spelling.binding {
-        Binding::Wrapper => catalog.user_model(module.symbol(call.symbol?).name)?,
+        Binding::Wrapper => code.meaning(call.symbol?).model?,
         _ => of_standard,
     };
     let position = model.position_of(Role::ThreadLevel).filter(|&at| model.parameters[at].write.is_none())?;
     let argument = if spelling.binding == Binding::Cxx { arguments.last() } else { arguments.get(position) };
-    let find = if model.fortran_arity.is_some() { ir::integer_at } else { ir::integer_in };
-    thread_level::position_of(find(module, body, call.instruction, argument?.get(), thread_level::value_of_constant)?)
+    let (origins, argument) = (code.origins(body), argument?.get());
+    let values = match model.fortran_arity.is_some() {
+        true => origins.at_address(argument, call.instruction),
+        false => origins.of_value(argument),
+    };
+    thread_level::position_of(match values[..] {
+        [Origin::Integer(value)] => value,
+        [Origin::Content { symbol }] => thread_level::value_of_constant(code.module.symbol(symbol))?,
+        _ => return None,
+    })
 }

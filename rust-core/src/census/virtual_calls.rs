@@ -57,11 +57,7 @@ impl<'a> Receivers<'a> {
         let body = &self.module.bodies[body_index as usize];
         let (callee, arguments) = body.call(call);
         let entry = body.operand(body.defined_by(callee, Opcode::Load)?, 0);
-        let (table, offset) =
-            match body.defined_by(entry, Opcode::Offset).map(|at| (body.operand(at, 0), body.operand(at, 1))) {
-                Some((table, Value::Integer(offset))) => (table, offset),
-                _ => (entry, 0),
-            };
+        let (table, offset) = body.constant_offset(entry).unwrap_or((entry, 0));
         let receiver = body.operand(body.defined_by(table, Opcode::Load)?, 0);
         // A result that is returned in memory comes before `this`.
         let position = arguments.iter().take(2).position(|argument| argument.get() == receiver)?;
@@ -109,10 +105,13 @@ impl<'a> Receivers<'a> {
             let result = Holder::Value { body: body_index, value: Value::Instruction(index) };
             let (holder, class) = match (instruction.opcode, body.call(index).0) {
                 (Opcode::Alloca | Opcode::Offset, _) => (Some(result), self.class_of_type(instruction.object_type)),
-                (Opcode::Load, _) => {
-                    (Some(result), holder_at(body_index, body, first).and_then(|place| self.held_in(place)))
+                (Opcode::Load, _) => (
+                    Some(result),
+                    holder_at(self.module, body_index, body, first).and_then(|place| self.held_in(place)),
+                ),
+                (Opcode::Store, address) => {
+                    (holder_at(self.module, body_index, body, address), self.class_of(body_index, first))
                 }
-                (Opcode::Store, address) => (holder_at(body_index, body, address), self.class_of(body_index, first)),
                 (Opcode::Return, _) => {
                     (Some(Holder::Result { function: body.symbol }), self.class_of(body_index, first))
                 }
@@ -150,13 +149,13 @@ impl<'a> Receivers<'a> {
     }
 }
 
-fn holder_at(body_index: u32, body: &Body, address: Value) -> Option<Holder> {
+fn holder_at(module: &Module, body_index: u32, body: &Body, address: Value) -> Option<Holder> {
     match address {
         Value::Symbol { symbol, offset } => Some(Holder::Global { symbol, offset }),
-        Value::Instruction(index) => match (body.instruction(index), body.operand(index, 1)) {
+        Value::Instruction(index) => match (body.instruction(index), body.constant_offset(address)) {
             (alloca, _) if alloca.opcode == Opcode::Alloca => Some(Holder::Local { body: body_index, alloca: index }),
-            (field, Value::Integer(offset)) if field.opcode == Opcode::Offset && field.base_type != crate::ir::NONE => {
-                Some(Holder::Field { structure: field.base_type, offset })
+            (field, Some((_, offset))) => {
+                module.type_name(field.base_type).map(|_| Holder::Field { structure: field.base_type, offset })
             }
             _ => None,
         },

@@ -25,6 +25,6 @@ impl BodyBuilder {
 }
 
 pub fn function(name: &str, linkage: Linkage, arity: u32) -> Symbol<'_> {
-    let kind = SymbolKind::Function;
-    Symbol { name: name.as_bytes(), kind, linkage, arity, aliasee: NONE, object_type: NONE, value: 0, has_value: false }
+    let facts = SymbolFacts { linkage, arity, aliasee: NONE, object_type: NONE, ..bytemuck::Zeroable::zeroed() };
+    Symbol { name: name.as_bytes(), facts }
 }

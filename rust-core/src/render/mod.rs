@@ -1,5 +1,6 @@
 //! Writes reports. Nothing here counts or decides.
 
+mod build;
 mod externals;
 mod instructions;
 mod mpi_usage;
@@ -38,6 +39,13 @@ pub fn module(report: &Report, options: &Options) -> String {
     if let Some(pipeline) = &report.pipeline {
         instructions::write_pipeline(&mut out, &report.module, pipeline);
     }
+    out.finish()
+}
+
+/// What `parlens report` prints, with terminal styles.
+pub fn build(report: &Report) -> String {
+    let mut out = Text::default();
+    build::write(&mut out, report);
     out.finish()
 }
 

@@ -16,24 +16,18 @@ pub fn write(out: &mut Text, report: &Report) {
         out.line(format!("  thread level: {level}"));
     }
     let routines = usage.routines.iter().map(|(name, it)| [name.to_string(), it.sites.to_string(), list(it.classes)]);
-    section(out, "routines", routines);
-    section(out, "classes", usage.classes.iter().map(|(class, sites)| [class.to_string(), sites.to_string()]));
-    section(out, "removed", usage.removed.iter().map(|retired| [retirement(retired), counted(retired.sites, "call")]));
-    section(
-        out,
+    out.section("routines", routines);
+    out.section("classes", usage.classes.iter().map(|(class, sites)| [class.to_string(), sites.to_string()]));
+    out.section("removed", usage.removed.iter().map(|retired| [retirement(retired), counted(retired.sites, "call")]));
+    out.section(
         "deprecated",
         usage.deprecated.iter().map(|retired| [retirement(retired), counted(retired.sites, "call")]),
     );
-    section(
-        out,
-        "unclassified",
-        usage.unclassified.iter().map(|(name, sites)| [name.clone(), counted(*sites, "call")]),
-    );
-    section(out, "address taken", usage.address_taken.iter().map(|name| [name.clone()]));
-    section(out, "call sites", usage.sites.iter().map(|site| site_row(site, usage)));
+    out.section("unclassified", usage.unclassified.iter().map(|(name, sites)| [name.clone(), counted(*sites, "call")]));
+    out.section("address taken", usage.address_taken.iter().map(|name| [name.clone()]));
+    out.section("call sites", usage.sites.iter().map(|site| site_row(site, usage)));
     let skipped = report.not_analysed.iter();
-    section(
-        out,
+    out.section(
         "not analysed",
         skipped.map(|it| [location(&it.place).unwrap_or(it.place.function.clone()), it.reason.clone()]),
     );
@@ -71,11 +65,4 @@ fn site_row(site: &Site, usage: &MpiUsage) -> [String; 6] {
         format!("loop depth {}", site.loop_depth),
         forced_version.map(|version| format!("needs MPI {version}")).unwrap_or_default(),
     ]
-}
-
-fn section<const COLUMNS: usize>(out: &mut Text, title: &str, rows: impl ExactSizeIterator<Item = [String; COLUMNS]>) {
-    if rows.len() > 0 {
-        out.line(format!("  {title}:"));
-        out.table("    ", rows);
-    }
 }

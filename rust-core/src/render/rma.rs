@@ -30,7 +30,7 @@ pub fn counter_text((counter, calls): (RmaCounter, u32)) -> String {
     format!("{} {calls}", counter.to_string().replace('-', "_"))
 }
 
-fn write(out: &mut Text, subject: &str, statistics: &RMAStatistics) {
+pub fn write(out: &mut Text, subject: &str, statistics: &RMAStatistics) {
     let RMAStatistics { mpi, total_rma, total_one_sided, .. } = *statistics;
     out.line(format!(
         "RMA statistics for {subject}: {}, {total_rma} RMA, {total_one_sided} one-sided",

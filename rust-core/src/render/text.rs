@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use crate::census::mpi_usage::Place;
+use crate::census::code::Place;
 
 /// A column does not widen for one enormous cell.
 const MAX_COLUMN_WIDTH: usize = 48;
@@ -29,6 +29,22 @@ impl Text {
         for row in &rows {
             let cells = row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}"));
             self.line(format!("{indent}{}", cells.collect::<Vec<_>>().join("  ")));
+        }
+    }
+
+    /// Adds an empty line and a bold one. The command strips the style where its output is not a terminal.
+    pub fn heading(&mut self, title: &str) {
+        self.0.push_str("\n\x1b[1m");
+        self.line(title);
+        self.0.insert_str(self.0.len() - 1, "\x1b[0m");
+    }
+
+    /// Adds a title and its rows, if there are any.
+    pub fn section<const COLUMNS: usize>(&mut self, title: &str, rows: impl IntoIterator<Item = [String; COLUMNS]>) {
+        let mut rows = rows.into_iter().peekable();
+        if rows.peek().is_some() {
+            self.line(format!("  {title}:"));
+            self.table("    ", rows);
         }
     }
 

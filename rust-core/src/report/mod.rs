@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::catalog::Catalog;
+use crate::census::calls::Calls;
 use crate::census::counters::InstructionCounts;
 use crate::census::mpi_usage::{MpiUsage, NotAnalysed};
 use crate::census::pipeline::Pipeline;
@@ -12,14 +13,20 @@ use crate::census::rma::RMAStatistics;
 use crate::ir::{Declaration, names};
 
 mod external;
+mod program;
 
 pub use external::{Effects, External, ExternalOutput, ExternalParameter, ModelDetails};
+pub use program::{Build, Failure, Program};
 
 #[derive(Serialize)]
 pub struct Report {
     pub schema: u32,
     pub module: String,
+    /// Only the command has this.
+    #[serde(flatten)]
+    pub build: Option<Build>,
     pub mpi: MpiUsage,
+    pub calls: Calls,
     pub rma: RMAStatistics,
     pub externals: BTreeMap<String, External>,
     /// The keys of `externals` about which nothing is known, most-called first.
@@ -56,7 +63,9 @@ impl Report {
         Self {
             schema: 1,
             module,
+            build: None,
             mpi: MpiUsage::default(),
+            calls: Calls::default(),
             rma: RMAStatistics::default(),
             externals: BTreeMap::new(),
             unknown_externals: Vec::new(),

@@ -1,0 +1,83 @@
+//! The `parlens` command.
+
+mod arguments;
+mod load;
+mod output;
+mod reader;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use arguments::{Arguments, Command, Inputs, ReportFormat};
+use bumpalo::Bump;
+use clap::{CommandFactory, Parser};
+use load::Loaded;
+use parlens_core::census::code::Code;
+use parlens_core::report::Report;
+use parlens_core::settings::read_catalog;
+use parlens_core::{diff, explain, render};
+
+#[derive(Clone, Copy)]
+enum Status {
+    Clean = 0,
+    /// There are findings, or a name is not known.
+    Found = 1,
+    Trouble = 2,
+}
+
+fn main() -> ExitCode {
+    let status = run(Arguments::parse().command).unwrap_or_else(|cause| {
+        anstream::eprintln!("parlens: {cause}");
+        Status::Trouble
+    });
+    ExitCode::from(status as u8)
+}
+
+fn run(command: Command) -> Result<Status, String> {
+    let text = match command {
+        Command::Report { format, inputs } => return report(format, &inputs),
+        Command::ReadModule { file } => return reader::send_module(&file).map(|()| Status::Clean),
+        Command::Diff { old, new } => diff::between(&read(&old)?, &read(&new)?)?,
+        Command::Explain { name, models } => match explain::function(&name, &read_catalog(&models)?) {
+            Ok(text) => text,
+            Err(near) => {
+                let advice =
+                    if near.is_empty() { String::new() } else { format!("; near matches: {}", near.join(", ")) };
+                anstream::eprintln!("parlens: nothing is known about '{name}'{advice}");
+                return Ok(Status::Found);
+            }
+        },
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "parlens", &mut script);
+            String::from_utf8_lossy(&script).into_owned()
+        }
+    };
+    output::write_styled(&text, None).map(|()| Status::Clean)
+}
+
+fn report(format: ReportFormat, inputs: &Inputs) -> Result<Status, String> {
+    let (catalog, file) = (read_catalog(&inputs.models)?, inputs.output.as_deref());
+    output::check_writable(file)?;
+    let mut loaded = Loaded::find(inputs);
+    loaded.read(inputs.jobs());
+    // An empty report must not replace an earlier one.
+    if loaded.is_empty() && file.is_some() {
+        return Err("no input could be analysed, so nothing was written".to_owned());
+    }
+    let arena = Bump::new();
+    let linked = loaded.link(&arena);
+    let code = Code::of(&linked.module, &catalog);
+    let report = Report::of_build(inputs.title(), &linked, &code, &catalog, loaded.failures.clone());
+    match format {
+        ReportFormat::Text => output::write_styled(&render::build(&report), file),
+        ReportFormat::Json => output::write(&render::json(&report), file),
+        ReportFormat::Csv => output::write(&render::csv(&report), file),
+        ReportFormat::Html => output::write(&render::html(&report), file),
+    }?;
+    Ok(if loaded.failures.is_empty() { Status::Clean } else { Status::Trouble })
+}
+
+fn read(path: &Path) -> Result<Vec<u8>, String> {
+    std::fs::read(path).map_err(|error| format!("cannot read {}: {error}", path.display()))
+}

@@ -1,0 +1,26 @@
+# What `cmake --install` and CPack give. The library folder is plain `lib`, so that the plugin's path is the same everywhere.
+include(CMakePackageConfigHelpers)
+
+install(TARGETS Parlens LIBRARY DESTINATION lib)
+install(PROGRAMS "${PARLENS_COMMAND}" DESTINATION bin)
+install(DIRECTORY "${PROJECT_BINARY_DIR}/include/parlens" DESTINATION include)
+install(FILES LICENSE README.md DESTINATION share/doc/parlens)
+install(DIRECTORY docs DESTINATION share/doc/parlens)
+
+set(config "${PROJECT_BINARY_DIR}/ParlensConfig")
+configure_package_config_file(packaging/ParlensConfig.cmake.in "${config}.cmake" INSTALL_DESTINATION lib/cmake/Parlens)
+write_basic_package_version_file("${config}Version.cmake" COMPATIBILITY SameMinorVersion)
+install(FILES "${config}.cmake" "${config}Version.cmake" DESTINATION lib/cmake/Parlens)
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_PACKAGE_NAME parlens)
+set(CPACK_PACKAGE_FILE_NAME "parlens-${PROJECT_VERSION}-llvm${PARLENS_LLVM_VERSION}-${CMAKE_SYSTEM_PROCESSOR}")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Compile-time reports and checks of MPI and OpenMP programs")
+set(CPACK_PACKAGE_DESCRIPTION "An LLVM pass plugin and a command for C, C++ and Fortran.")
+set(CPACK_PACKAGE_CONTACT "The Parlens project")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6, libstdc++6, libllvm${PARLENS_LLVM_VERSION}")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "clang-${PARLENS_LLVM_VERSION}, libomp-${PARLENS_LLVM_VERSION}-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "flang-${PARLENS_LLVM_VERSION}")
+include(CPack)
