@@ -6,6 +6,8 @@
 pub mod bridge;
 pub mod catalog;
 pub mod census;
+pub mod diff;
+pub mod explain;
 mod host;
 pub mod ir;
 pub mod link;

@@ -1,17 +1,21 @@
 //! Writes reports. Nothing here counts or decides.
 
 mod build;
+mod csv;
 mod externals;
+mod html;
 mod instructions;
 mod mpi_usage;
 mod rma;
 mod stubs;
 mod summary;
-mod text;
+pub(crate) mod text;
 
+pub use self::csv::csv;
 use crate::census::marks::Delta;
 use crate::options::{Analysis, Format, Options};
 use crate::report::{Function, Report};
+pub use html::html;
 pub use instructions::flag_text;
 use text::Text;
 
