@@ -46,9 +46,6 @@ pub enum Command {
     },
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
-    /// The child process that reads one file of IR.
-    #[command(hide = true)]
-    ReadModule { file: PathBuf },
 }
 
 #[derive(Args)]

@@ -1,8 +1,6 @@
 //! Turns the inputs into one linked module.
 
 use std::path::Path;
-use std::process::Command;
-use std::time::Duration;
 
 use bumpalo::Bump;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -13,9 +11,7 @@ use parlens_inputs::{Compilers, Input, Trouble};
 use rustc_hash::FxHashSet;
 
 use crate::arguments::Inputs;
-
-/// LLVM reads the largest real modules in seconds, but a damaged one can make it loop.
-const READ_LIMIT: Duration = Duration::from_secs(600);
+use crate::reader;
 
 pub struct Loaded {
     pub inputs: Vec<Input>,
@@ -35,15 +31,20 @@ impl Loaded {
     }
 
     pub fn read(&mut self, jobs: usize) {
-        crate::reader::name_opcodes();
+        reader::name_opcodes();
         let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {wide_msg}").expect("the template is valid");
         let progress = ProgressBar::new(self.inputs.len() as u64).with_style(style);
         let advance = |input: &Input| {
             progress.set_message(shown(input.path()).escape_debug().to_string());
             progress.inc(1);
         };
-        let results =
-            parlens_inputs::read_all(&self.inputs, &self.compilers, jobs, |_, file| read_in_child(file), advance);
+        let results = parlens_inputs::read_all(
+            &self.inputs,
+            &self.compilers,
+            jobs,
+            |_, file| reader::read_in_child(file),
+            advance,
+        );
         progress.finish_and_clear();
         for (position, result) in results.into_iter().enumerate() {
             match result {
@@ -83,19 +84,4 @@ impl Loaded {
 pub fn shown(path: &Path) -> String {
     let relative = std::env::current_dir().ok().and_then(|folder| path.strip_prefix(folder).ok());
     relative.filter(|path| !path.as_os_str().is_empty()).unwrap_or(path).display().to_string()
-}
-
-fn read_in_child(file: &Path) -> Result<Vec<u64>, String> {
-    let program = std::env::current_exe().map_err(|error| format!("cannot find the parlens program: {error}"))?;
-    let output = parlens_inputs::run(Command::new(program).args(["read-module", "--"]).arg(file), READ_LIMIT)
-        .map_err(|cause| format!("it is damaged: LLVM's reader failed on it: {cause}"))?;
-    match output.status.success() {
-        true => Ok(bytemuck::pod_collect_to_vec(&output.stdout)),
-        false => Err(String::from_utf8_lossy(&output.stderr)
-            .trim()
-            .lines()
-            .last()
-            .unwrap_or("it is damaged")
-            .replacen("parlens: ", "", 1)),
-    }
 }

@@ -36,7 +36,6 @@ fn main() -> ExitCode {
 fn run(command: Command) -> Result<Status, String> {
     let text = match command {
         Command::Report { format, inputs } => return report(format, &inputs),
-        Command::ReadModule { file } => return reader::send_module(&file).map(|()| Status::Clean),
         Command::Diff { old, new } => diff::between(&read(&old)?, &read(&new)?)?,
         Command::Explain { name, models } => match explain::function(&name, &read_catalog(&models)?) {
             Ok(text) => text,

@@ -13,57 +13,57 @@ namespace parlens {
 
 static constexpr auto Opcodes = [] {
   constexpr std::pair<unsigned, ir::Opcode> Pairs[] = {
-{Instruction::Alloca, ir::Opcode::Alloca},
-{Instruction::Load, ir::Opcode::Load},
-{Instruction::Store, ir::Opcode::Store},
-{Instruction::AtomicRMW, ir::Opcode::Atomic},
-{Instruction::AtomicCmpXchg, ir::Opcode::Atomic},
-{Instruction::GetElementPtr, ir::Opcode::Offset},
-{Instruction::Ret, ir::Opcode::Return},
-{Instruction::Br, ir::Opcode::Branch},
-{Instruction::Switch, ir::Opcode::Switch},
-{Instruction::Unreachable, ir::Opcode::Unreachable},
-{Instruction::Resume, ir::Opcode::Unreachable},
-{Instruction::PHI, ir::Opcode::Phi},
-{Instruction::Select, ir::Opcode::Select},
-{Instruction::ICmp, ir::Opcode::Compare},
-{Instruction::FCmp, ir::Opcode::Compare},
-{Instruction::Add, ir::Opcode::Add},
-{Instruction::FAdd, ir::Opcode::Add},
-{Instruction::Sub, ir::Opcode::Subtract},
-{Instruction::FSub, ir::Opcode::Subtract},
-{Instruction::Mul, ir::Opcode::Multiply},
-{Instruction::FMul, ir::Opcode::Multiply},
-{Instruction::SDiv, ir::Opcode::Divide},
-{Instruction::FDiv, ir::Opcode::Divide},
-{Instruction::UDiv, ir::Opcode::UnsignedDivide},
-{Instruction::SRem, ir::Opcode::Remainder},
-{Instruction::URem, ir::Opcode::UnsignedRemainder},
-{Instruction::Shl, ir::Opcode::ShiftLeft},
-{Instruction::AShr, ir::Opcode::ShiftRight},
-{Instruction::LShr, ir::Opcode::UnsignedShiftRight},
-{Instruction::And, ir::Opcode::And},
-{Instruction::Or, ir::Opcode::Or},
-{Instruction::Xor, ir::Opcode::Xor},
-{Instruction::FNeg, ir::Opcode::Negate},
-{Instruction::Trunc, ir::Opcode::Truncate},
-{Instruction::ZExt, ir::Opcode::ZeroExtend},
-{Instruction::SExt, ir::Opcode::SignExtend},
-{Instruction::SIToFP, ir::Opcode::ToFloat},
-{Instruction::UIToFP, ir::Opcode::ToFloat},
-{Instruction::FPToSI, ir::Opcode::ToInteger},
-{Instruction::FPToUI, ir::Opcode::ToInteger},
-{Instruction::PtrToInt, ir::Opcode::Copy},
-{Instruction::IntToPtr, ir::Opcode::Copy},
-{Instruction::AddrSpaceCast, ir::Opcode::Copy},
-{Instruction::FPExt, ir::Opcode::Copy},
-{Instruction::FPTrunc, ir::Opcode::Copy},
-{Instruction::Freeze, ir::Opcode::Copy},
-{Instruction::ExtractValue, ir::Opcode::Extract},
-{Instruction::InsertValue, ir::Opcode::Insert},
-{Instruction::Call, ir::Opcode::Call},
-{Instruction::Invoke, ir::Opcode::Call},
-{Instruction::CallBr, ir::Opcode::Call},
+      {Instruction::Alloca, ir::Opcode::Alloca},
+      {Instruction::Load, ir::Opcode::Load},
+      {Instruction::Store, ir::Opcode::Store},
+      {Instruction::AtomicRMW, ir::Opcode::Atomic},
+      {Instruction::AtomicCmpXchg, ir::Opcode::Atomic},
+      {Instruction::GetElementPtr, ir::Opcode::Offset},
+      {Instruction::Ret, ir::Opcode::Return},
+      {Instruction::Br, ir::Opcode::Branch},
+      {Instruction::Switch, ir::Opcode::Switch},
+      {Instruction::Unreachable, ir::Opcode::Unreachable},
+      {Instruction::Resume, ir::Opcode::Unreachable},
+      {Instruction::PHI, ir::Opcode::Phi},
+      {Instruction::Select, ir::Opcode::Select},
+      {Instruction::ICmp, ir::Opcode::Compare},
+      {Instruction::FCmp, ir::Opcode::Compare},
+      {Instruction::Add, ir::Opcode::Add},
+      {Instruction::FAdd, ir::Opcode::Add},
+      {Instruction::Sub, ir::Opcode::Subtract},
+      {Instruction::FSub, ir::Opcode::Subtract},
+      {Instruction::Mul, ir::Opcode::Multiply},
+      {Instruction::FMul, ir::Opcode::Multiply},
+      {Instruction::SDiv, ir::Opcode::Divide},
+      {Instruction::FDiv, ir::Opcode::Divide},
+      {Instruction::UDiv, ir::Opcode::UnsignedDivide},
+      {Instruction::SRem, ir::Opcode::Remainder},
+      {Instruction::URem, ir::Opcode::UnsignedRemainder},
+      {Instruction::Shl, ir::Opcode::ShiftLeft},
+      {Instruction::AShr, ir::Opcode::ShiftRight},
+      {Instruction::LShr, ir::Opcode::UnsignedShiftRight},
+      {Instruction::And, ir::Opcode::And},
+      {Instruction::Or, ir::Opcode::Or},
+      {Instruction::Xor, ir::Opcode::Xor},
+      {Instruction::FNeg, ir::Opcode::Negate},
+      {Instruction::Trunc, ir::Opcode::Truncate},
+      {Instruction::ZExt, ir::Opcode::ZeroExtend},
+      {Instruction::SExt, ir::Opcode::SignExtend},
+      {Instruction::SIToFP, ir::Opcode::ToFloat},
+      {Instruction::UIToFP, ir::Opcode::ToFloat},
+      {Instruction::FPToSI, ir::Opcode::ToInteger},
+      {Instruction::FPToUI, ir::Opcode::ToInteger},
+      {Instruction::PtrToInt, ir::Opcode::Copy},
+      {Instruction::IntToPtr, ir::Opcode::Copy},
+      {Instruction::AddrSpaceCast, ir::Opcode::Copy},
+      {Instruction::FPExt, ir::Opcode::Copy},
+      {Instruction::FPTrunc, ir::Opcode::Copy},
+      {Instruction::Freeze, ir::Opcode::Copy},
+      {Instruction::ExtractValue, ir::Opcode::Extract},
+      {Instruction::InsertValue, ir::Opcode::Insert},
+      {Instruction::Call, ir::Opcode::Call},
+      {Instruction::Invoke, ir::Opcode::Call},
+      {Instruction::CallBr, ir::Opcode::Call},
   };
   std::array<ir::Opcode, Instruction::OtherOpsEnd> Table{};
   for (const auto &[Theirs, Ours] : Pairs)
@@ -74,16 +74,21 @@ static constexpr auto Opcodes = [] {
 static ir::Opcode opcodeOf(const Instruction &I) {
   if (const auto *Intrinsic = dyn_cast<IntrinsicInst>(&I)) {
     if (Intrinsic->isLifetimeStartOrEnd())
-      return Intrinsic->getIntrinsicID() == Intrinsic::lifetime_start ? ir::Opcode::LifetimeStart : ir::Opcode::LifetimeEnd;
+      return Intrinsic->getIntrinsicID() == Intrinsic::lifetime_start
+                 ? ir::Opcode::LifetimeStart
+                 : ir::Opcode::LifetimeEnd;
     if (Intrinsic->isDebugOrPseudoInst())
       return ir::Opcode::Marker;
   }
-  return I.getType()->isVectorTy() && !isa<LoadInst, CallBase>(I) ? ir::Opcode::Other : Opcodes[I.getOpcode()];
+  return I.getType()->isVectorTy() && !isa<LoadInst, CallBase>(I)
+             ? ir::Opcode::Other
+             : Opcodes[I.getOpcode()];
 }
 
 static ir::Category categoryOf(const Type &Type) {
   if (Type.isIntegerTy())
-    return Type.getIntegerBitWidth() <= 64 ? ir::Category::Integer : ir::Category::Other;
+    return Type.getIntegerBitWidth() <= 64 ? ir::Category::Integer
+                                           : ir::Category::Other;
   if (Type.isPointerTy())
     return ir::Category::Pointer;
   if (Type.isFloatingPointTy())
@@ -91,36 +96,47 @@ static ir::Category categoryOf(const Type &Type) {
   return Type.isAggregateType() ? ir::Category::Aggregate : ir::Category::Other;
 }
 
-ir::Instruction ModuleImporter::importInstruction(const Instruction &I, ImportedBody &Body) {
+ir::Instruction ModuleImporter::importInstruction(const Instruction &I,
+                                                  ImportedBody &Body) {
   ir::Instruction Copy{};
   Copy.opcode = opcodeOf(I);
   Copy.first_operand = Body.Operands.size();
   Copy.object_type = Copy.base_type = NoIndex;
-  const bool CanBeReported = I.isTerminator() || isa<CallBase, LoadInst, StoreInst, AtomicRMWInst>(I);
-  Copy.location = CanBeReported ? locationIndex(I.getDebugLoc().get()) : NoIndex;
+  const bool CanBeReported =
+      I.isTerminator() || isa<CallBase, LoadInst, StoreInst, AtomicRMWInst>(I);
+  Copy.location =
+      CanBeReported ? locationIndex(I.getDebugLoc().get()) : NoIndex;
 
-  Type *Subject = isa<StoreInst, CmpInst, ZExtInst, SExtInst>(I) ? I.getOperand(0)->getType() : I.getType();
+  Type *Subject = isa<StoreInst, CmpInst, ZExtInst, SExtInst>(I)
+                      ? I.getOperand(0)->getType()
+                      : I.getType();
   if (const auto *Alloca = dyn_cast<AllocaInst>(&I)) {
     Subject = Alloca->getAllocatedType();
     Copy.object_type = Types.indexOf(Subject);
   }
   Copy.category = categoryOf(*Subject);
-  Copy.bits = Copy.category == ir::Category::Integer ? Subject->getIntegerBitWidth() : 64;
+  Copy.bits = Copy.category == ir::Category::Integer
+                  ? Subject->getIntegerBitWidth()
+                  : 64;
   Copy.size = std::min<uint64_t>(Types.sizeOf(Subject), NoIndex);
   importOperands(I, Copy, Body);
   return Copy;
 }
 
-void ModuleImporter::importOperands(const Instruction &I, ir::Instruction &Copy, ImportedBody &Body) {
+void ModuleImporter::importOperands(const Instruction &I, ir::Instruction &Copy,
+                                    ImportedBody &Body) {
   std::vector<ir::Operand> &Operands = Body.Operands;
-  const auto Add = [&](const Value *Operand) { Operands.push_back(importOperand(*Operand)); };
+  const auto Add = [&](const Value *Operand) {
+    Operands.push_back(importOperand(*Operand));
+  };
   if (const auto *Call = dyn_cast<CallBase>(&I)) {
     if (I.isLifetimeStartOrEnd())
       return Add(Call->getArgOperand(Call->arg_size() - 1));
     for_each(Call->args(), Add);
     Add(Call->getCalledOperand());
     if (Call->isIndirectCall())
-      Copy.receiver_size = Call->getParamDereferenceableBytes(Call->hasStructRetAttr() ? 1 : 0);
+      Copy.receiver_size =
+          Call->getParamDereferenceableBytes(Call->hasStructRetAttr() ? 1 : 0);
   } else if (Copy.opcode == ir::Opcode::Offset) {
     const auto &GEP = cast<GetElementPtrInst>(I);
     importOffset(GEP, Operands);
@@ -136,22 +152,27 @@ void ModuleImporter::importOperands(const Instruction &I, ir::Instruction &Copy,
   } else if (const auto *Phi = dyn_cast<PHINode>(&I)) {
     for (const Use &Incoming : Phi->incoming_values()) {
       Add(Incoming);
-      Operands.push_back(integerOperand(Body.Graph.positionOf(*Phi->getIncomingBlock(Incoming))));
+      Operands.push_back(integerOperand(
+          Body.Graph.positionOf(*Phi->getIncomingBlock(Incoming))));
     }
   } else {
     for_each(I.operand_values(), Add);
     if (const auto *Comparison = dyn_cast<CmpInst>(&I)) {
       Copy.predicate = Comparison->getPredicate();
     } else if (const auto *Extract = dyn_cast<ExtractValueInst>(&I)) {
-      Operands.push_back(integerOperand(offsetOf(I.getOperand(0)->getType(), Extract->getIndices())));
+      Operands.push_back(integerOperand(
+          offsetOf(I.getOperand(0)->getType(), Extract->getIndices())));
     } else if (const auto *Insert = dyn_cast<InsertValueInst>(&I)) {
-      Operands.push_back(integerOperand(offsetOf(I.getType(), Insert->getIndices())));
-      Operands.push_back(integerOperand(Types.sizeOf(I.getOperand(1)->getType())));
+      Operands.push_back(
+          integerOperand(offsetOf(I.getType(), Insert->getIndices())));
+      Operands.push_back(
+          integerOperand(Types.sizeOf(I.getOperand(1)->getType())));
     }
   }
 }
 
-void ModuleImporter::importOffset(const GetElementPtrInst &GEP, std::vector<ir::Operand> &Operands) {
+void ModuleImporter::importOffset(const GetElementPtrInst &GEP,
+                                  std::vector<ir::Operand> &Operands) {
   Operands.push_back(importOperand(*GEP.getPointerOperand()));
   const size_t Bytes = Operands.size();
   Operands.emplace_back();
@@ -163,14 +184,18 @@ void ModuleImporter::importOffset(const GetElementPtrInst &GEP, std::vector<ir::
     else if (Index.kind == ir::OperandKind::Integer)
       Sum += Index.value * Types.sizeOf(Step.getIndexedType());
     else
-      Operands.insert(Operands.end(), {Index, integerOperand(Types.sizeOf(Step.getIndexedType()))});
+      Operands.insert(
+          Operands.end(),
+          {Index, integerOperand(Types.sizeOf(Step.getIndexedType()))});
   }
   Operands[Bytes] = integerOperand(Sum);
 }
 
 void ModuleImporter::importVariables(const Instruction &I, ImportedBody &Body) {
   for (const DbgVariableRecord &Record : filterDbgVars(I.getDbgRecordRange())) {
-    const auto *Alloca = Record.isDbgValue() ? nullptr : dyn_cast_or_null<AllocaInst>(Record.getAddress());
+    const auto *Alloca =
+        Record.isDbgValue() ? nullptr
+                            : dyn_cast_or_null<AllocaInst>(Record.getAddress());
     if (!Alloca || Record.getExpression()->getNumElements() != 0)
       continue;
     ir::Instruction &Copy = Body.Instructions[Positions.lookup(Alloca)];
@@ -188,11 +213,16 @@ uint32_t ModuleImporter::locationIndex(const DILocation *Location) {
     return LastLocationIndex;
   LastLocationIndex = Locations.size();
   for (; Location; Location = Location->getInlinedAt()) {
-    const auto [Scope, IsNew] = Indices.try_emplace(Location->getRawScope(), Scopes.size());
+    const auto [Scope, IsNew] =
+        Indices.try_emplace(Location->getRawScope(), Scopes.size());
     if (IsNew)
-      Scopes.push_back({bytes(Location->getDirectory()), bytes(Location->getFilename()), bytes(Location->getSubprogramLinkageName())});
-    const uint32_t Next = Location->getInlinedAt() ? Locations.size() + 1 : NoIndex;
-    Locations.push_back({Scope->second, Location->getLine(), Location->getColumn(), Next});
+      Scopes.push_back({bytes(Location->getDirectory()),
+                        bytes(Location->getFilename()),
+                        bytes(Location->getSubprogramLinkageName())});
+    const uint32_t Next =
+        Location->getInlinedAt() ? Locations.size() + 1 : NoIndex;
+    Locations.push_back(
+        {Scope->second, Location->getLine(), Location->getColumn(), Next});
   }
   return LastLocationIndex;
 }

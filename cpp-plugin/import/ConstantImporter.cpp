@@ -22,7 +22,9 @@ ir::Operand ModuleImporter::importOperand(const Value &Value) {
     return OtherOperand;
   if (const auto *Integer = dyn_cast<ConstantInt>(&Value)) {
     // LLVM would read the `i1` true as -1.
-    const std::optional<int64_t> Number = Integer->getBitWidth() == 1 ? Integer->getZExtValue() : Integer->getValue().trySExtValue();
+    const std::optional<int64_t> Number =
+        Integer->getBitWidth() == 1 ? Integer->getZExtValue()
+                                    : Integer->getValue().trySExtValue();
     return Number ? integerOperand(*Number) : OtherOperand;
   }
   if (const auto *Global = dyn_cast<GlobalValue>(&Value))
@@ -31,8 +33,10 @@ ir::Operand ModuleImporter::importOperand(const Value &Value) {
     return integerOperand(0);
   if (isa<UndefValue>(Value))
     return {ir::OperandKind::Undefined, 0, 0};
-  if (const auto *Float = dyn_cast<ConstantFP>(&Value); Float && (Value.getType()->isDoubleTy() || Value.getType()->isFloatTy()))
-    return {ir::OperandKind::Float, 0, bit_cast<int64_t>(Float->getValueAPF().convertToDouble())};
+  if (const auto *Float = dyn_cast<ConstantFP>(&Value);
+      Float && (Value.getType()->isDoubleTy() || Value.getType()->isFloatTy()))
+    return {ir::OperandKind::Float, 0,
+            bit_cast<int64_t>(Float->getValueAPF().convertToDouble())};
   if (const auto *Expression = dyn_cast<ConstantExpr>(&Value))
     return importExpression(*Expression);
   if (isa<Constant>(Value) && Value.getType()->isAggregateType())
@@ -42,7 +46,8 @@ ir::Operand ModuleImporter::importOperand(const Value &Value) {
 
 ir::Operand ModuleImporter::importExpression(const ConstantExpr &Expression) {
   ir::Operand Base = importOperand(*Expression.getOperand(0));
-  if (Base.kind != ir::OperandKind::Symbol && Base.kind != ir::OperandKind::Integer)
+  if (Base.kind != ir::OperandKind::Symbol &&
+      Base.kind != ir::OperandKind::Integer)
     return OtherOperand;
   if (Expression.isCast())
     return Base;
@@ -59,21 +64,25 @@ ir::Operand ModuleImporter::importExpression(const ConstantExpr &Expression) {
 ir::Operand ModuleImporter::importAggregate(const Constant &Aggregate) {
   const size_t First = Pieces.size();
   if (addPieces(Aggregate, 0, First + MaxPieces))
-    return {ir::OperandKind::Aggregate, static_cast<uint32_t>(First), static_cast<int64_t>(Pieces.size() - First)};
+    return {ir::OperandKind::Aggregate, static_cast<uint32_t>(First),
+            static_cast<int64_t>(Pieces.size() - First)};
   Pieces.resize(First);
   return OtherOperand;
 }
 
-bool ModuleImporter::addPieces(const Constant &Part, uint64_t Offset, size_t Limit) {
+bool ModuleImporter::addPieces(const Constant &Part, uint64_t Offset,
+                               size_t Limit) {
   Type *Type = Part.getType();
   if (Part.isNullValue() || isa<UndefValue>(Part))
     return true;
   if (!Type->isAggregateType()) {
     const ir::Operand Value = importOperand(Part);
-    Pieces.push_back({static_cast<uint32_t>(Offset), static_cast<uint32_t>(Types.sizeOf(Type)), Value});
+    Pieces.push_back({static_cast<uint32_t>(Offset),
+                      static_cast<uint32_t>(Types.sizeOf(Type)), Value});
     return Pieces.size() <= Limit && isUInt<32>(Offset);
   }
-  const uint64_t Count = Type->isArrayTy() ? Type->getArrayNumElements() : Type->getStructNumElements();
+  const uint64_t Count = Type->isArrayTy() ? Type->getArrayNumElements()
+                                           : Type->getStructNumElements();
   if (Count > MaxPieces || Types.sizeOf(Type) == 0)
     return false;
   // Asking a string for its elements would create constants in the module.
@@ -82,22 +91,29 @@ bool ModuleImporter::addPieces(const Constant &Part, uint64_t Offset, size_t Lim
     if (!Data->getElementType()->isIntegerTy())
       return false;
     for (uint32_t Position = 0; Position < Count; ++Position)
-      Pieces.push_back({static_cast<uint32_t>(Offset) + Position * Size, Size, integerOperand(Data->getElementAsAPInt(Position).getSExtValue())});
+      Pieces.push_back(
+          {static_cast<uint32_t>(Offset) + Position * Size, Size,
+           integerOperand(Data->getElementAsAPInt(Position).getSExtValue())});
     return Pieces.size() <= Limit;
   }
   return all_of(Part.operands(), [&](const Use &Element) {
-    return addPieces(*cast<Constant>(Element), Offset + offsetOf(Type, Element.getOperandNo()), Limit);
+    return addPieces(*cast<Constant>(Element),
+                     Offset + offsetOf(Type, Element.getOperandNo()), Limit);
   });
 }
 
-uint64_t ModuleImporter::offsetOf(Type *Aggregate, ArrayRef<unsigned> Path) const {
+uint64_t ModuleImporter::offsetOf(Type *Aggregate,
+                                  ArrayRef<unsigned> Path) const {
   uint64_t Offset = 0;
   for (const unsigned Position : Path) {
     auto *Structure = dyn_cast<StructType>(Aggregate);
     if (Types.sizeOf(Aggregate) == 0)
       break;
     Aggregate = Aggregate->getContainedType(Structure ? Position : 0);
-    Offset += Structure ? Layout.getStructLayout(Structure)->getElementOffset(Position).getFixedValue() : Position * Types.sizeOf(Aggregate);
+    Offset += Structure ? Layout.getStructLayout(Structure)
+                              ->getElementOffset(Position)
+                              .getFixedValue()
+                        : Position * Types.sizeOf(Aggregate);
   }
   return Offset;
 }

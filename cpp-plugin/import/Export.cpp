@@ -27,6 +27,9 @@ extern "C" bool parlensExportModule(LLVMModuleRef Handle) {
 
   ir::Scope Source{{}, bytes(M.getSourceFileName()), {}};
   if (const auto Units = M.debug_compile_units(); hasSingleElement(Units))
-    Source = {bytes(Units.begin()->getDirectory()), bytes(Units.begin()->getFilename()), {}};
-  return core::send_unit(Source, Importer.view(), slice(Declarations), slice(Counts));
+    Source = {bytes(Units.begin()->getDirectory()),
+              bytes(Units.begin()->getFilename()),
+              {}};
+  return core::send_unit(Source, Importer.view(), slice(Declarations),
+                         slice(Counts));
 }

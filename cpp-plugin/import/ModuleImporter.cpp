@@ -25,7 +25,9 @@ void ModuleImporter::addBody(const Function &F) {
   if (WithVariables && F.getSubprogram())
     for (const Instruction *I : Body.Originals)
       importVariables(*I, Body);
-  Bodies.push_back({addSymbol(F), slice(Body.Graph.Blocks), slice(Body.Graph.Successors), slice(Body.Instructions), slice(Body.Operands)});
+  Bodies.push_back({addSymbol(F), slice(Body.Graph.Blocks),
+                    slice(Body.Graph.Successors), slice(Body.Instructions),
+                    slice(Body.Operands)});
 }
 
 void ModuleImporter::addEverything() {
@@ -69,14 +71,16 @@ void ModuleImporter::addInitialValues() {
       continue;
     ir::SymbolFacts Facts = Symbols[GlobalsWithValues].facts;
     Facts.object_type = Types.indexOf(Variable->getValueType());
-    Facts.size = std::min<uint64_t>(Types.sizeOf(Variable->getValueType()), NoIndex);
+    Facts.size =
+        std::min<uint64_t>(Types.sizeOf(Variable->getValueType()), NoIndex);
     Facts.is_constant = Variable->isConstant();
     if (Variable->hasInitializer() && !Variable->isExternallyInitialized())
       Facts.initial = importOperand(*Variable->getInitializer());
     SmallVector<DIGlobalVariableExpression *, 1> Described;
     if (WithVariables)
       Variable->getDebugInfo(Described);
-    if (Described.size() == 1 && Described[0]->getExpression()->getNumElements() == 0)
+    if (Described.size() == 1 &&
+        Described[0]->getExpression()->getNumElements() == 0)
       Facts.variable = Types.indexOf(*Described[0]->getVariable());
     Symbols[GlobalsWithValues].facts = Facts;
   }
@@ -84,8 +88,10 @@ void ModuleImporter::addInitialValues() {
 
 ir::Module ModuleImporter::view() {
   addInitialValues();
-  return {slice(Symbols), slice(Bodies), slice(Types.Types), slice(Types.Fields), slice(Pieces), slice(Scopes), slice(Locations),
-          slice(SymbolsInInitializers)};
+  return {slice(Symbols),     slice(Bodies),
+          slice(Types.Types), slice(Types.Fields),
+          slice(Pieces),      slice(Scopes),
+          slice(Locations),   slice(SymbolsInInitializers)};
 }
 
 } // namespace parlens

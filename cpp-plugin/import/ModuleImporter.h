@@ -20,7 +20,8 @@ class ModuleImporter {
 public:
   /// \p WithVariables asks for the source's own variables and types too.
   explicit ModuleImporter(const llvm::Module &M, bool WithVariables = false)
-      : M(M), Layout(M.getDataLayout()), Types(Layout), WithVariables(WithVariables) {}
+      : M(M), Layout(M.getDataLayout()), Types(Layout),
+        WithVariables(WithVariables) {}
 
   void addBody(const llvm::Function &F);
   void addEverything();
@@ -50,9 +51,12 @@ private:
   };
 
   // In BodyImporter.cpp.
-  ir::Instruction importInstruction(const llvm::Instruction &I, ImportedBody &Body);
-  void importOperands(const llvm::Instruction &I, ir::Instruction &Copy, ImportedBody &Body);
-  void importOffset(const llvm::GetElementPtrInst &GEP, std::vector<ir::Operand> &Operands);
+  ir::Instruction importInstruction(const llvm::Instruction &I,
+                                    ImportedBody &Body);
+  void importOperands(const llvm::Instruction &I, ir::Instruction &Copy,
+                      ImportedBody &Body);
+  void importOffset(const llvm::GetElementPtrInst &GEP,
+                    std::vector<ir::Operand> &Operands);
   void importVariables(const llvm::Instruction &I, ImportedBody &Body);
   uint32_t locationIndex(const llvm::DILocation *Location);
 

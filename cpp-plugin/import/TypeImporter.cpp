@@ -8,7 +8,9 @@ using namespace llvm;
 namespace parlens {
 
 uint64_t TypeImporter::sizeOf(Type *Type) const {
-  return Type->isSized() && !Type->isScalableTy() ? Layout.getTypeAllocSize(Type).getFixedValue() : 0;
+  return Type->isSized() && !Type->isScalableTy()
+             ? Layout.getTypeAllocSize(Type).getFixedValue()
+             : 0;
 }
 
 uint32_t TypeImporter::indexOf(Type *Type) {
@@ -21,7 +23,9 @@ uint32_t TypeImporter::indexOf(Type *Type) {
       SmallVector<ir::Field> Own;
       const StructLayout &Offsets = *Layout.getStructLayout(Structure);
       for (const auto [Position, Member] : enumerate(Structure->elements()))
-        Own.push_back({static_cast<uint32_t>(Offsets.getElementOffset(Position)), indexOf(Member)});
+        Own.push_back(
+            {static_cast<uint32_t>(Offsets.getElementOffset(Position)),
+             indexOf(Member)});
       addFields(Copy.layout, Own);
     }
   } else if (Type->isArrayTy()) {
@@ -46,14 +50,20 @@ uint32_t TypeImporter::indexOf(const DIVariable &Variable) {
     const ir::Layout Described = describe(*Next);
     Types[Indices[Next]].layout = Described;
   }
-  Types.push_back({bytes(Variable.getName()), {0, ir::TypeKind::Variable, Element, 0, 0}});
+  Types.push_back(
+      {bytes(Variable.getName()), {0, ir::TypeKind::Variable, Element, 0, 0}});
   return Types.size() - 1;
 }
 
 uint32_t TypeImporter::reserve(const DIType *Type) {
   constexpr int MaxTypedefs = 64;
-  for (int Step = 0; Step < MaxTypedefs && isa_and_nonnull<DIDerivedType>(Type) &&
-       is_contained({dwarf::DW_TAG_typedef, dwarf::DW_TAG_const_type, dwarf::DW_TAG_volatile_type, dwarf::DW_TAG_restrict_type, dwarf::DW_TAG_atomic_type}, Type->getTag()); ++Step)
+  for (int Step = 0;
+       Step < MaxTypedefs && isa_and_nonnull<DIDerivedType>(Type) &&
+       is_contained({dwarf::DW_TAG_typedef, dwarf::DW_TAG_const_type,
+                     dwarf::DW_TAG_volatile_type, dwarf::DW_TAG_restrict_type,
+                     dwarf::DW_TAG_atomic_type},
+                    Type->getTag());
+       ++Step)
     Type = cast<DIDerivedType>(Type)->getBaseType();
   if (!Type)
     return NoIndex;
@@ -86,34 +96,43 @@ static ir::TypeKind kindOf(const DIBasicType &Type) {
 }
 
 ir::Layout TypeImporter::describe(const DIType &Type) {
-  ir::Layout Result{Type.getSizeInBits() / 8, ir::TypeKind::Opaque, NoIndex, 0, 0};
+  ir::Layout Result{Type.getSizeInBits() / 8, ir::TypeKind::Opaque, NoIndex, 0,
+                    0};
   if (const auto *Composite = dyn_cast<DICompositeType>(&Type))
     return describe(*Composite, Result);
   if (const auto *Basic = dyn_cast<DIBasicType>(&Type)) {
     Result.kind = kindOf(*Basic);
-  } else if (is_contained({dwarf::DW_TAG_pointer_type, dwarf::DW_TAG_reference_type}, Type.getTag())) {
+  } else if (is_contained(
+                 {dwarf::DW_TAG_pointer_type, dwarf::DW_TAG_reference_type},
+                 Type.getTag())) {
     Result.kind = ir::TypeKind::Pointer;
     Result.element = reserve(cast<DIDerivedType>(Type).getBaseType());
   }
   return Result;
 }
 
-ir::Layout TypeImporter::describe(const DICompositeType &Type, ir::Layout Result) {
+ir::Layout TypeImporter::describe(const DICompositeType &Type,
+                                  ir::Layout Result) {
   if (Type.getTag() == dwarf::DW_TAG_array_type) {
     // A Fortran descriptor starts with the address of its elements.
-    Result.kind = Type.getRawDataLocation() ? ir::TypeKind::Pointer : ir::TypeKind::Array;
+    Result.kind =
+        Type.getRawDataLocation() ? ir::TypeKind::Pointer : ir::TypeKind::Array;
     Result.element = reserve(Type.getBaseType());
   } else if (Type.getTag() == dwarf::DW_TAG_enumeration_type) {
     Result.kind = ir::TypeKind::Integer;
-  } else if (Type.getTag() != dwarf::DW_TAG_union_type && !Type.isForwardDecl()) {
+  } else if (Type.getTag() != dwarf::DW_TAG_union_type &&
+             !Type.isForwardDecl()) {
     SmallVector<ir::Field> Own;
     for (const DINode *Element : Type.getElements()) {
       const auto *Member = dyn_cast_or_null<DIDerivedType>(Element);
-      if (!Member || Member->isStaticMember() || !is_contained({dwarf::DW_TAG_member, dwarf::DW_TAG_inheritance}, Member->getTag()))
+      if (!Member || Member->isStaticMember() ||
+          !is_contained({dwarf::DW_TAG_member, dwarf::DW_TAG_inheritance},
+                        Member->getTag()))
         continue;
       if (Member->isBitField() || Member->isVirtual())
         return Result;
-      Own.push_back({static_cast<uint32_t>(Member->getOffsetInBits() / 8), reserve(Member->getBaseType())});
+      Own.push_back({static_cast<uint32_t>(Member->getOffsetInBits() / 8),
+                     reserve(Member->getBaseType())});
     }
     addFields(Result, Own);
   }

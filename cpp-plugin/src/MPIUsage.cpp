@@ -18,8 +18,7 @@ MPIUsage MPIUsageAnalysis::run(Module &M, ModuleAnalysisManager &) {
   ModuleImporter Importer(M);
   Symbols.importUsers(M, Importer);
   MPIUsage Usage;
-  Usage.Record = share(
-      core::find_mpi_usage(Settings, Importer.view()));
+  Usage.Record = share(core::find_mpi_usage(Settings, Importer.view()));
   reportCoreFailure(M);
 
   const core::UsageView View = core::view_usage(*Usage.Record);

@@ -1,5 +1,7 @@
 //! The report on a whole build.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use super::{Function, Report};
@@ -10,7 +12,7 @@ use crate::census::code::Code;
 use crate::census::mpi_calls::{MpiCalls, drop_copies};
 use crate::census::mpi_usage::MpiUsage;
 use crate::census::rma::{RMAStatistics, Tally};
-use crate::ir::Opcode;
+use crate::ir::{Linkage, Opcode};
 use crate::link::Linked;
 
 #[derive(Serialize)]
@@ -42,7 +44,9 @@ impl Report {
         let (graph, mut found) = (CallGraph::of(code), MpiCalls::of(code));
         let mut report = Self::new(title);
         report.calls = Calls::of(code, &graph, &found);
-        let programs = code.mains().into_iter().map(|main| Program::of(linked, code, &graph, &found, main)).collect();
+        let mut programs: Vec<_> =
+            code.mains().into_iter().map(|main| Program::of(linked, code, &graph, &found, main)).collect();
+        programs.sort_by(|left, right| left.main.cmp(&right.main));
         let mut files = linked.files.clone();
         files.sort_unstable();
         files.dedup();
@@ -75,9 +79,11 @@ impl Program {
         let mut calls = found.calls.iter().filter(|call| reached[call.body as usize]).copied().collect();
         drop_copies(code, &mut calls);
         let usage = MpiUsage::of(code, &MpiCalls { calls, undecided: Vec::new(), address_taken: Vec::new() });
-        let mut units: Vec<_> =
-            linked.unit_of_body.iter().zip(&reached).filter(|(_, is_reached)| **is_reached).collect();
-        units.dedup();
+        // An inline function belongs to no one file.
+        let own = code
+            .bodies()
+            .filter(|(at, body)| reached[*at as usize] && code.module.symbol(body.symbol).linkage != Linkage::Shared);
+        let units: BTreeSet<_> = own.map(|(at, _)| &linked.files[linked.unit_of_body[at as usize] as usize]).collect();
         let main = linked.files[linked.unit_of_body[main as usize] as usize].clone();
         Self {
             main,
