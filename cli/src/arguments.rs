@@ -12,6 +12,7 @@ Examples:
   parlens report build/                      a build with a compile_commands.json
   parlens report src/ -- -DUSE_MPI           a folder of sources, with compiler flags
   parlens report build/ --format html -o report.html
+  parlens omp src/ --format yaml
   parlens diff old.json new.json
   parlens explain mpi_win_fence_
 
@@ -32,6 +33,14 @@ pub enum Command {
     Report {
         #[arg(long, value_enum, default_value = "text")]
         format: ReportFormat,
+        #[command(flatten)]
+        inputs: Inputs,
+    },
+    /// List the OpenMP constructs and clauses in sources, with no build
+    Omp {
+        /// yaml and summary are those of flang-omp-report
+        #[arg(long, value_enum, default_value = "text")]
+        format: OmpFormat,
         #[command(flatten)]
         inputs: Inputs,
     },
@@ -73,6 +82,15 @@ pub enum ReportFormat {
     Json,
     Csv,
     Html,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum OmpFormat {
+    Text,
+    Json,
+    Csv,
+    Yaml,
+    Summary,
 }
 
 impl Inputs {

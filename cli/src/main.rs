@@ -2,13 +2,14 @@
 
 mod arguments;
 mod load;
+mod omp;
 mod output;
 mod reader;
 
 use std::path::Path;
 use std::process::ExitCode;
 
-use arguments::{Arguments, Command, Inputs, ReportFormat};
+use arguments::{Arguments, Command, Inputs, OmpFormat, ReportFormat};
 use bumpalo::Bump;
 use clap::{CommandFactory, Parser};
 use load::Loaded;
@@ -16,6 +17,7 @@ use parlens_core::census::code::Code;
 use parlens_core::report::Report;
 use parlens_core::settings::read_catalog;
 use parlens_core::{diff, explain, render};
+use parlens_inputs::{Input, Trouble};
 
 #[derive(Clone, Copy)]
 enum Status {
@@ -36,6 +38,7 @@ fn main() -> ExitCode {
 fn run(command: Command) -> Result<Status, String> {
     let text = match command {
         Command::Report { format, inputs } => return report(format, &inputs),
+        Command::Omp { format, inputs } => return list_openmp(format, &inputs),
         Command::Diff { old, new } => diff::between(&read(&old)?, &read(&new)?)?,
         Command::Explain { name, models } => match explain::function(&name, &read_catalog(&models)?) {
             Ok(text) => text,
@@ -64,15 +67,40 @@ fn report(format: ReportFormat, inputs: &Inputs) -> Result<Status, String> {
     if loaded.is_empty() && file.is_some() {
         return Err("no input could be analysed, so nothing was written".to_owned());
     }
+    let openmp = omp::scan(&mut loaded, inputs.jobs(), false);
     let arena = Bump::new();
     let linked = loaded.link(&arena);
     let code = Code::of(&linked.module, &catalog);
-    let report = Report::of_build(inputs.title(), &linked, &code, &catalog, loaded.failures.clone());
+    let report =
+        Report { openmp, ..Report::of_build(inputs.title(), &linked, &code, &catalog, loaded.failures.clone()) };
     match format {
         ReportFormat::Text => output::write_styled(&render::build(&report), file),
         ReportFormat::Json => output::write(&render::json(&report), file),
         ReportFormat::Csv => output::write(&render::csv(&report), file),
         ReportFormat::Html => output::write(&render::html(&report), file),
+    }?;
+    Ok(if loaded.failures.is_empty() { Status::Clean } else { Status::Trouble })
+}
+
+fn list_openmp(format: OmpFormat, inputs: &Inputs) -> Result<Status, String> {
+    let file = inputs.output.as_deref();
+    output::check_writable(file)?;
+    let mut loaded = Loaded::find(inputs);
+    for input in loaded.inputs.clone().into_iter().filter(|input| matches!(input, Input::Ir(_))) {
+        let cause =
+            "IR keeps no directives; give the sources, or see `parlens report` for the runtime calls".to_owned();
+        loaded.fail(Trouble { path: input.path().to_owned(), cause });
+    }
+    let usage = omp::scan(&mut loaded, inputs.jobs(), format == OmpFormat::Yaml).ok_or("there is no source to scan")?;
+    match format {
+        OmpFormat::Text => output::write_styled(&render::openmp::text(&usage), file),
+        OmpFormat::Json => output::write(
+            &render::json(&serde_json::json!({"schema": 1, "openmp": usage, "failures": loaded.failures})),
+            file,
+        ),
+        OmpFormat::Csv => output::write(&render::openmp::csv(&usage), file),
+        OmpFormat::Yaml => output::write(&render::yaml::constructs(&usage), file),
+        OmpFormat::Summary => output::write(&render::yaml::summary(&usage), file),
     }?;
     Ok(if loaded.failures.is_empty() { Status::Clean } else { Status::Trouble })
 }

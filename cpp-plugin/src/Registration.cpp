@@ -98,7 +98,7 @@ static bool parseModulePass(StringRef Text, ModulePassManager &Passes,
   }
   // `print<NAME;OPTIONS>` is short for `parlens<print=NAME;OPTIONS>`.
   const StringRef Printed = parameterOf(Text, "print").value_or("");
-  if (is_contained({"rma-statistics", "instr-types", "ext-info", "mpi-usage"},
+  if (is_contained({"rma-statistics", "instr-types", "ext-info", "mpi-usage", "openmp"},
                    Printed.split(';').first)) {
     Passes.addPass(ReportPass(("print=" + Printed).str(), Callbacks));
     return true;

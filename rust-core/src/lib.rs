@@ -11,6 +11,7 @@ pub mod explain;
 mod host;
 pub mod ir;
 pub mod link;
+pub mod openmp;
 pub mod options;
 pub mod render;
 pub mod report;

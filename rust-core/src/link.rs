@@ -87,15 +87,21 @@ fn source_of(part: &Part, folder: &Path) -> PathBuf {
 }
 
 fn shown_path(scope: &Scope, folder: &Path) -> PathBuf {
-    let mut path = PathBuf::new();
-    for component in Path::new(OsStr::from_bytes(scope.directory)).join(OsStr::from_bytes(scope.file)).components() {
+    let path = tidy(&Path::new(OsStr::from_bytes(scope.directory)).join(OsStr::from_bytes(scope.file)));
+    path.strip_prefix(folder).map(Path::to_owned).unwrap_or(path)
+}
+
+/// Takes out `.` and `..`, so that a header has one name however it is reached.
+pub fn tidy(path: &Path) -> PathBuf {
+    let mut tidied = PathBuf::new();
+    for component in path.components() {
         match component {
             Component::CurDir => {}
-            Component::ParentDir if path.file_name().is_some() => _ = path.pop(),
-            _ => path.push(component),
+            Component::ParentDir if tidied.file_name().is_some() => _ = tidied.pop(),
+            _ => tidied.push(component),
         }
     }
-    path.strip_prefix(folder).map(Path::to_owned).unwrap_or(path)
+    tidied
 }
 
 /// Which linked symbol each symbol of each unit becomes.

@@ -42,7 +42,8 @@ pub fn compile(source: &Source, compilers: &Compilers, folder: &Path) -> Result<
     Err(format!("does not compile:\n{errors}{advice}"))
 }
 
-fn first_errors(messages: &str) -> String {
+/// The lines of a compiler's messages that say what is wrong.
+pub fn first_errors(messages: &str) -> String {
     let is_summary = |line: &str| {
         ["Semantic errors in", "Could not parse", "Could not scan", "included here"].iter().any(|s| line.contains(s))
     };

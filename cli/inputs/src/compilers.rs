@@ -33,6 +33,10 @@ impl Compilers {
         }
     }
 
+    pub fn llvm_major(&self) -> u32 {
+        self.llvm_major
+    }
+
     /// The compiler with its directory, flags and MPI's headers. The caller adds an action and `source.path`, and runs
     /// the command while `self` lives.
     pub fn command(&self, source: &Source) -> Result<Command, String> {

@@ -26,6 +26,7 @@ mod test_tree;
 use std::path::{Path, PathBuf};
 
 pub use child::run;
+pub use compile::first_errors;
 pub use compilers::Compilers;
 pub use discovery::find;
 pub use schedule::read_all;

@@ -13,7 +13,6 @@ use results::{ExternalEffects, InstructionCounts, RMAStatistics};
 use crate::catalog::spelling::Spelling;
 use crate::catalog::{Class, Output, Spread, built_in, cxx_bindings};
 use crate::census::call_graph::CallGraph;
-use crate::census::calls::Calls;
 use crate::census::code::Code;
 use crate::census::externals::{self, Answer};
 use crate::census::mpi_calls::MpiCalls;
@@ -199,7 +198,7 @@ fn needs(settings: &Settings) -> ffi::Needs {
         mpi_usage: shows(Analysis::MpiUsage) || options.shows_summary(),
         instr_types: shows(Analysis::InstrTypes),
         bitcode: options.out.is_some(),
-        whole_module: options.format == Format::Json,
+        whole_module: shows(Analysis::Threading),
         pipeline_ends: options.census.is_some(),
         pipeline_passes: options.census == Some(Census::Passes),
     }
@@ -357,7 +356,7 @@ fn send_unit(source: &Scope, module: &Module, declarations: &[Declaration], coun
 fn report_calls(report: &mut Report, settings: &Settings, module: &Module) {
     guarded(|| {
         let code = Code::of(module, &settings.catalog);
-        report.calls = Calls::of(&code, &CallGraph::of(&code), &MpiCalls::of(&code));
+        report.set_calls(&code, &CallGraph::of(&code), &MpiCalls::of(&code));
     });
 }
 

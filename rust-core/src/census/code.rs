@@ -6,7 +6,7 @@ use super::externals::Answer;
 use crate::catalog::builtins::Builtin;
 use crate::catalog::constants::{Constant, Kind, Library};
 use crate::catalog::spelling::Binding;
-use crate::catalog::{Catalog, Model, MpiSymbol, Passing, Positions, cxx_bindings};
+use crate::catalog::{Action, Catalog, Model, MpiSymbol, Passing, Positions, cxx_bindings};
 use crate::ir::{Body, Declaration, Linkage, Module, NONE, Opcode, OperandKind, Origins, SymbolKind, Use, names};
 
 pub struct Code<'a> {
@@ -72,6 +72,11 @@ impl<'a> Code<'a> {
     /// The bodies that are the user's code, with their positions.
     pub fn bodies(&self) -> impl Iterator<Item = (u32, &'a Body<'a>)> {
         (0..).zip(self.module.bodies).filter(|(_, body)| self.meaning(body.symbol).body.is_some())
+    }
+
+    /// The part in a threading runtime of the function that an instruction calls.
+    pub fn action_of(&self, body: &Body, instruction: u32) -> Option<Action> {
+        self.meaning(body.callee(instruction)?).model?.action.as_ref().copied()
     }
 
     pub fn symbol_of(&self, body: u32) -> &'a [u8] {

@@ -12,5 +12,6 @@ pub mod mpi_calls;
 pub mod mpi_usage;
 pub mod pipeline;
 pub mod rma;
+pub mod threading;
 pub mod virtual_calls;
 mod wrappers;

@@ -30,6 +30,8 @@ pub enum Analysis {
     ExtInfo,
     MpiUsage,
     InstrTypes,
+    #[strum(serialize = "openmp")]
+    Threading,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, EnumString, VariantNames)]

@@ -2,7 +2,7 @@
 
 use super::mpi_usage::{headline, retirement};
 use super::text::{Text, counted, list, location};
-use super::{instructions, rma};
+use super::{instructions, openmp, rma};
 use crate::census::calls::{Calls, WrittenSite};
 use crate::report::Report;
 
@@ -49,6 +49,14 @@ pub fn write(out: &mut Text, report: &Report) {
     if report.rma.total_rma > 0 {
         out.line("");
         rma::write(out, "all files", &report.rma);
+    }
+    if let Some(usage) = report.openmp.as_ref().filter(|usage| !usage.constructs.is_empty()) {
+        out.heading("OpenMP");
+        openmp::write_usage(out, usage);
+    }
+    if report.threading.parallel_regions + report.threading.target_regions > 0 {
+        out.line("");
+        openmp::write_threading(out, &report.threading);
     }
     let unknown = &report.unknown_externals;
     out.heading(&format!(

@@ -7,13 +7,16 @@ const COLUMNS: [&str; 10] =
     ["routine", "class", "function", "file", "line", "column", "loop_depth", "aborting", "arguments", "through"];
 
 pub fn csv(report: &impl Serialize) -> String {
-    const IN_MEMORY: &str = "rows of equal length can be written to memory";
     let document = serde_json::to_value(report).expect("a report has only text keys");
+    let sites = document["calls"]["sites"].as_array().into_iter().flatten();
+    table(COLUMNS, sites.map(|site| COLUMNS.map(|column| cell(site, column))))
+}
+
+pub(super) fn table<const WIDTH: usize>(header: [&str; WIDTH], rows: impl Iterator<Item = [String; WIDTH]>) -> String {
+    const IN_MEMORY: &str = "rows of equal length can be written to memory";
     let mut writer = csv::Writer::from_writer(Vec::new());
-    writer.write_record(COLUMNS).expect(IN_MEMORY);
-    for site in document["calls"]["sites"].as_array().into_iter().flatten() {
-        writer.write_record(COLUMNS.map(|column| without_formula(cell(site, column)))).expect(IN_MEMORY);
-    }
+    writer.write_record(header).expect(IN_MEMORY);
+    rows.for_each(|row| writer.write_record(row.map(without_formula)).expect(IN_MEMORY));
     String::from_utf8(writer.into_inner().expect(IN_MEMORY)).expect("every cell is text")
 }
 

@@ -6,10 +6,12 @@ mod externals;
 mod html;
 mod instructions;
 mod mpi_usage;
+pub mod openmp;
 mod rma;
 mod stubs;
 mod summary;
 pub(crate) mod text;
+pub mod yaml;
 
 pub use self::csv::csv;
 use crate::census::marks::Delta;
@@ -37,6 +39,7 @@ pub fn module(report: &Report, options: &Options) -> String {
             Analysis::RmaStatistics => rma::write_module(&mut out, report),
             Analysis::ExtInfo => externals::write(&mut out, report),
             Analysis::MpiUsage => mpi_usage::write(&mut out, report),
+            Analysis::Threading => openmp::write_threading(&mut out, &report.threading),
             Analysis::InstrTypes => instructions::write_module(&mut out, report),
         }
     }
@@ -69,7 +72,7 @@ pub fn function(function: &Function, analysis: Analysis) -> String {
     match analysis {
         Analysis::RmaStatistics => rma::write_function(&mut out, function),
         Analysis::InstrTypes => instructions::write_function(&mut out, function),
-        Analysis::ExtInfo | Analysis::MpiUsage => {}
+        Analysis::ExtInfo | Analysis::MpiUsage | Analysis::Threading => {}
     }
     out.finish()
 }

@@ -10,7 +10,10 @@ use crate::census::counters::InstructionCounts;
 use crate::census::mpi_usage::{MpiUsage, NotAnalysed};
 use crate::census::pipeline::Pipeline;
 use crate::census::rma::RMAStatistics;
+use crate::census::threading::Threading;
+use crate::census::{call_graph::CallGraph, code::Code, mpi_calls::MpiCalls};
 use crate::ir::{Declaration, names};
+use crate::openmp::usage::OpenMpUsage;
 
 mod external;
 mod program;
@@ -27,6 +30,10 @@ pub struct Report {
     pub build: Option<Build>,
     pub mpi: MpiUsage,
     pub calls: Calls,
+    /// From the source text, so only the command has it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub openmp: Option<OpenMpUsage>,
+    pub threading: Threading,
     pub rma: RMAStatistics,
     pub externals: BTreeMap<String, External>,
     /// The keys of `externals` about which nothing is known, most-called first.
@@ -66,6 +73,8 @@ impl Report {
             build: None,
             mpi: MpiUsage::default(),
             calls: Calls::default(),
+            openmp: None,
+            threading: Threading::default(),
             rma: RMAStatistics::default(),
             externals: BTreeMap::new(),
             unknown_externals: Vec::new(),
@@ -83,6 +92,12 @@ impl Report {
         self.rma.add(&function.rma);
         self.instructions.add(&function.instructions);
         self.functions.push(function);
+    }
+
+    /// Fills the sections that need every body.
+    pub fn set_calls(&mut self, code: &Code, graph: &CallGraph, found: &MpiCalls) {
+        self.calls = Calls::of(code, graph, found);
+        self.threading = Threading::of(code, graph, &found.calls);
     }
 
     pub fn set_mpi_usage(&mut self, mut usage: MpiUsage) {

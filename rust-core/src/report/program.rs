@@ -7,7 +7,6 @@ use serde::Serialize;
 use super::{Function, Report};
 use crate::catalog::{Catalog, Version};
 use crate::census::call_graph::CallGraph;
-use crate::census::calls::Calls;
 use crate::census::code::Code;
 use crate::census::mpi_calls::{MpiCalls, drop_copies};
 use crate::census::mpi_usage::MpiUsage;
@@ -43,7 +42,7 @@ impl Report {
     pub fn of_build(title: String, linked: &Linked, code: &Code, catalog: &Catalog, failures: Vec<Failure>) -> Self {
         let (graph, mut found) = (CallGraph::of(code), MpiCalls::of(code));
         let mut report = Self::new(title);
-        report.calls = Calls::of(code, &graph, &found);
+        report.set_calls(code, &graph, &found);
         let mut programs: Vec<_> =
             code.mains().into_iter().map(|main| Program::of(linked, code, &graph, &found, main)).collect();
         programs.sort_by(|left, right| left.main.cmp(&right.main));

@@ -22,6 +22,7 @@ const TEMPLATES: &[(&str, &str)] = templates![
     "retired",
     "call-tree",
     "sites",
+    "openmp",
     "programs",
     "externals",
     "not-analysed",
@@ -82,6 +83,7 @@ mod tests {
         let page = html(&json!({
             "module": name,
             "mpi": {"routines": {name: {"class": name}}, "removed": [{"routine": name, "replacement": name}]},
+            "threading": {"regions": [{"function": name, "file": name, "mpi": {name: 1}}]},
             "rma": {"total_rma": 1, "put": 1},
             "calls": {
                 "sites": [{"routine": name, "class": name, "function": name, "file": name, "arguments": [name],

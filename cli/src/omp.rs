@@ -1,0 +1,161 @@
+//! Scans the sources among the inputs for OpenMP, and starts a preprocessor only for those that need one.
+
+use std::ffi::OsStr;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use parlens_core::openmp::needs::Glance;
+use parlens_core::openmp::usage::OpenMpUsage;
+use parlens_core::openmp::{Construct, Form, scan_c, scan_fortran};
+use parlens_inputs::{Compilers, Input, Language, Source, Trouble};
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::load::{Loaded, shown};
+
+const TIME_LIMIT: Duration = Duration::from_secs(300);
+/// Far more than any source, or any source with its headers.
+const MAX_FILE_BYTES: u64 = 512 << 20;
+/// These come with the compiler or MPI, and hold no directive of the user's.
+const LIBRARY_HEADERS: [&str; 4] = ["mpif.h", "omp_lib.h", "mpi.h", "omp.h"];
+
+/// Nothing if no input is a source. Paths are whole with `is_absolute`, and else relative where they can be.
+pub fn scan(loaded: &mut Loaded, jobs: usize, is_absolute: bool) -> Option<OpenMpUsage> {
+    let sources =
+        loaded.inputs.iter().filter_map(|input| if let Input::Source(source) = input { Some(source) } else { None });
+    let sources: Vec<_> =
+        sources.filter(|source| loaded.failures.iter().all(|it| it.file != shown(&source.path))).collect();
+    let scanner = Scanner { compilers: &loaded.compilers, headers: Mutex::default() };
+    let scan_one = |source: &&Source| {
+        let mut constructs = scanner.scan(source).map_err(|cause| Trouble { path: source.path.clone(), cause })?;
+        for same_file in constructs.chunk_by_mut(|left, right| left.file == right.file) {
+            let path = source.directory.join(&same_file[0].file);
+            let path = parlens_core::link::tidy(&path);
+            let file = if is_absolute { path.display().to_string() } else { shown(&path) };
+            same_file.iter_mut().for_each(|construct| construct.file.clone_from(&file));
+        }
+        Ok(constructs)
+    };
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).build().ok()?;
+    let results: Vec<Result<_, Trouble>> = pool.install(|| sources.par_iter().map(scan_one).collect());
+    let has_sources = !results.is_empty();
+    let usage =
+        OpenMpUsage::of(results.into_iter().filter_map(|result| result.map_err(|trouble| loaded.fail(trouble)).ok()));
+    has_sources.then_some(usage)
+}
+
+struct Scanner<'a> {
+    compilers: &'a Compilers,
+    headers: Mutex<FxHashMap<PathBuf, Option<Arc<Glance>>>>,
+}
+
+impl Scanner<'_> {
+    fn scan(&self, source: &Source) -> Result<Vec<Construct>, String> {
+        let (name, mut text) = (source.path.to_string_lossy(), read(&source.path)?);
+        let is_fortran = source.language == Language::Fortran;
+        let is_preprocessed =
+            (!is_fortran || source.flags.iter().any(|flag| flag == "-cpp")) && self.needs_preprocessor(source, &text);
+        if is_preprocessed {
+            text = self.preprocess(source)?;
+        }
+        if !is_fortran {
+            return scan_c(&name, &text);
+        }
+        let include = |from: &str, name: &str| match candidates(source, Path::new(from), name, true)
+            .find(|path| path.is_file())
+        {
+            _ if LIBRARY_HEADERS.contains(&name) => Ok(None),
+            Some(path) => Ok(Some((path.to_string_lossy().into_owned(), read(&path)?))),
+            None => Err(format!("the included file '{name}' was not found; name its folder with `-- -I FOLDER`")),
+        };
+        let length =
+            values_of(source, "-ffixed-line-length=").last().map(|it| it.to_string_lossy().parse().unwrap_or(0));
+        let columns = length.map_or(72, |length| if length == 0 { usize::MAX } else { length });
+        // flang's preprocessor writes free form.
+        scan_fortran(
+            &name,
+            &text,
+            if source.is_fixed_form() && !is_preprocessed { Form::Fixed { columns } } else { Form::Free },
+            &include,
+        )
+    }
+
+    fn needs_preprocessor(&self, source: &Source, text: &[u8]) -> bool {
+        let own = Arc::new(Glance::at(text));
+        let (mut files, mut seen) = (vec![(source.path.clone(), own.clone())], FxHashSet::default());
+        let mut next = 0;
+        while let Some((path, glance)) = files.get(next).cloned() {
+            next += 1;
+            for (name, is_quoted) in glance.includes.iter().filter(|(name, _)| !LIBRARY_HEADERS.contains(&&name[..])) {
+                match candidates(source, &path, name, *is_quoted).find_map(|path| Some((self.glance_at(&path)?, path)))
+                {
+                    Some((header, path)) => {
+                        files.extend(seen.insert(fs::canonicalize(&path).ok()).then_some((path, header)))
+                    }
+                    // Only the preprocessor can tell whether it is missing.
+                    None if *is_quoted => return true,
+                    // The system's own headers hold no directive of the user's.
+                    None => {}
+                }
+            }
+        }
+        let defined: Vec<_> = values_of(source, "-D").filter_map(|it| it.to_str()?.split(['=', '(']).next()).collect();
+        let headers: Vec<_> = files[1..].iter().map(|(_, glance)| &**glance).collect();
+        // A condition can hide one of Fortran's own include lines, which a glance does not follow.
+        let has_fortran_include = source.language == Language::Fortran && own.has_conditions && own.has_include_lines;
+        has_fortran_include
+            || values_of(source, "-include").next().is_some()
+            || own.needs_preprocessor(&headers, &defined)
+    }
+
+    fn glance_at(&self, path: &Path) -> Option<Arc<Glance>> {
+        let mut headers = self.headers.lock().ok()?;
+        headers.entry(path.to_owned()).or_insert_with(|| read(path).ok().map(|text| Glance::at(&text).into())).clone()
+    }
+
+    fn preprocess(&self, source: &Source) -> Result<Vec<u8>, String> {
+        let mut command = self.compilers.command(source)?;
+        command.args(["-E", "-w", "-fopenmp"]);
+        if source.language == Language::Fortran && self.compilers.llvm_major() >= 20 {
+            command.args(["-Xflang", "-fpreprocess-include-lines"]);
+        }
+        let output = parlens_inputs::run(command.arg(&source.path), TIME_LIMIT)?;
+        if output.status.success() {
+            return Ok(output.stdout);
+        }
+        Err(format!(
+            "cannot be preprocessed:\n{}",
+            parlens_inputs::first_errors(&String::from_utf8_lossy(&output.stderr))
+        ))
+    }
+}
+
+fn read(path: &Path) -> Result<Vec<u8>, String> {
+    match fs::metadata(path).map_err(|error| format!("cannot be read: {error}"))? {
+        metadata if metadata.len() > MAX_FILE_BYTES => Err(format!("is larger than {} MiB", MAX_FILE_BYTES >> 20)),
+        _ => fs::read(path).map_err(|error| format!("cannot be read: {error}")),
+    }
+}
+
+/// Where an included file may be.
+fn candidates<'a>(source: &'a Source, from: &'a Path, name: &'a str, is_quoted: bool) -> impl Iterator<Item = PathBuf> {
+    let folders = ["-iquote", "-I"].into_iter().flat_map(|flag| values_of(source, flag)).map(Path::new);
+    from.parent()
+        .filter(|_| is_quoted)
+        .into_iter()
+        .chain(folders)
+        .map(move |folder| source.directory.join(folder).join(name))
+}
+
+/// The values of a flag, whether they are joined to it or follow it.
+fn values_of<'a>(source: &'a Source, flag: &'a str) -> impl Iterator<Item = &'a OsStr> {
+    use std::os::unix::ffi::OsStrExt;
+    source.flags.iter().enumerate().filter_map(move |(at, word)| {
+        match word.as_bytes().strip_prefix(flag.as_bytes())? {
+            [] => source.flags.get(at + 1).map(|next| next.as_os_str()),
+            joined => Some(OsStr::from_bytes(joined)),
+        }
+    })
+}
