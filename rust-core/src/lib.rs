@@ -8,6 +8,7 @@ pub mod catalog;
 pub mod census;
 pub mod diff;
 pub mod explain;
+pub mod check;
 mod host;
 pub mod ir;
 pub mod link;
