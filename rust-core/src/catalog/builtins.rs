@@ -6,6 +6,24 @@ pub enum Builtin {
     Copy,
     /// To, byte, bytes.
     Fill,
+    /// Gives memory that holds nothing yet, or zeros.
+    Allocate,
+    AllocateZeroed,
+    /// Gives its first argument.
+    Identity,
+    /// Compares the handles of Fortran's derived types.
+    AreEqual,
+    AreUnequal,
+    /// Of a Fortran descriptor.
+    IsContiguous,
+    /// Fills the descriptor in its first argument with a temporary copy, and frees that in its second.
+    CopyIn,
+    CopyOut,
+    /// Gives a value that differs between processes: a time, or a name of the process or host.
+    Local,
+    Minimum,
+    Maximum,
+    Absolute,
     /// Ends the process, with the status in its first argument.
     Exit,
     /// Fortran's `stop` with a message, which is an error only if its third argument says so.
@@ -22,6 +40,19 @@ impl Builtin {
         Some(match name {
             "memcpy" | "memmove" | "__memcpy_chk" | "__memmove_chk" => Self::Copy,
             "memset" | "__memset_chk" => Self::Fill,
+            "malloc" | "_Znwm" | "_Znam" => Self::Allocate,
+            "calloc" => Self::AllocateZeroed,
+            "expect" | "threadlocal" | "launder" => Self::Identity,
+            "smin" => Self::Minimum,
+            "smax" => Self::Maximum,
+            "abs" | "labs" => Self::Absolute,
+            "_FortranAIsContiguous" => Self::IsContiguous,
+            "_FortranACopyInAssign" => Self::CopyIn,
+            "_FortranACopyOutAssign" => Self::CopyOut,
+            "time" | "clock" | "gettimeofday" | "clock_gettime" | "omp_get_wtime" | "getpid" | "gethostname" => Self::Local,
+            "_FortranACpuTime" | "_FortranASystemClockCount" => Self::Local,
+            _ if name.starts_with("_QMmpi") && name.contains("Pequal_") => Self::AreEqual,
+            _ if name.starts_with("_QMmpi") && name.contains("Punequal_") => Self::AreUnequal,
             "exit" | "_exit" | "_Exit" | "quick_exit" | "_FortranAStopStatement" | "_FortranAExit" => Self::Exit,
             "_FortranAStopStatementText" => Self::Stop,
             "__cxa_throw" | "__cxa_rethrow" | "_Unwind_Resume" | "pthread_exit" => Self::Throw,

@@ -46,6 +46,7 @@ pub struct Constant {
     pub kind: Kind,
     /// The last column of the table: a datatype's elements, or the groups that an operation is defined on.
     pub details: &'static str,
+    integers: [Option<i64>; 5],
 }
 
 impl Library {
@@ -98,9 +99,12 @@ impl Constant {
         TABLE.constants.iter().find(|constant| constant.name == name)
     }
 
+    pub fn null_of(kind: Kind) -> Option<&'static Self> {
+        TABLE.constants.iter().find(|constant| constant.kind == kind && constant.details == "null")
+    }
+
     pub fn integer(&self, library: Library, is_fortran: bool) -> Option<i64> {
-        let row = rows().find(|row| row.split('\t').next() == Some(self.name))?;
-        row.split('\t').nth(2 + column(library, is_fortran))?.split(' ').find_map(|cell| cell.parse().ok())
+        self.integers[column(library, is_fortran)]
     }
 }
 
@@ -127,7 +131,7 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| {
     for (position, row) in rows().enumerate() {
         let cells: Vec<_> = row.split('\t').collect();
         let kind = cells[1].parse().expect("constants.tsv names only known kinds");
-        table.constants.push(Constant { name: cells[0], kind, details: cells[7] });
+        table.constants.push(Constant { name: cells[0], kind, details: cells[7], integers: std::array::from_fn(|column| cells[2 + column].parse().ok()) });
         for (column, value) in (0..5).flat_map(|column| cells[2 + column].split(' ').map(move |it| (column, it))) {
             if let Some(address) = value.strip_prefix('@') {
                 let (symbol, offset) = address.split_once('+').unwrap_or((address, "0"));

@@ -4,6 +4,7 @@ pub mod builtins;
 pub mod constants;
 pub mod cxx_bindings;
 pub mod gpu;
+pub mod procedure;
 pub mod spelling;
 pub mod thread_level;
 

@@ -14,4 +14,4 @@ pub mod pipeline;
 pub mod rma;
 pub mod threading;
 pub mod virtual_calls;
-mod wrappers;
+pub mod wrappers;

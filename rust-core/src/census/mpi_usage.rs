@@ -165,7 +165,7 @@ impl MpiUsage {
     }
 }
 
-fn thread_level_of(code: &Code, calls: &[MpiCall]) -> Option<&'static str> {
+pub fn thread_level_of(code: &Code, calls: &[MpiCall]) -> Option<&'static str> {
     let mut strongest = None;
     for call in calls {
         match call.callee {

@@ -1,12 +1,30 @@
 //! Finds faults in the use of MPI.
+//!
+//! One [`machine`] follows paths over one model of values ([`terms`]), [`memory`] and [`mpi`]'s objects. Each of the
+//! [`rules`] looks at that state.
 
+mod explore;
 mod finding;
+mod kinds;
+mod layout;
+mod machine;
+mod memory;
+mod mpi;
+mod process;
+mod program;
+mod reporter;
+mod rules;
+mod shape;
+mod terms;
+mod writes;
 
 pub use finding::*;
+pub use rules::RULES;
 
 use crate::census::code::Code;
-
-pub const RULES: &[&Rule] = &[&Rule { name: "request-never-completed", page: " A request is started and never completed.\n" }];
+use explore::Budget;
+use program::Program;
+use reporter::Reporter;
 
 /// How much of the program the module is.
 #[derive(Clone)]
@@ -17,6 +35,16 @@ pub enum Scope {
     Program { ranks: Vec<u32> },
 }
 
-pub fn run(_code: &Code, _scope: &Scope) -> Outcome {
-    Outcome::default()
+pub fn run(code: &Code, scope: &Scope) -> Outcome {
+    let (program, mut reporter) = (Program::of(code, !matches!(scope, Scope::File)), Reporter::default());
+    if program.calls.calls.is_empty() {
+        return Outcome::default();
+    }
+    let budget = match scope {
+        Scope::File => Budget { fixed: 1500, per_instruction: 6, max_weight: 1000 },
+        Scope::Program { .. } => Budget { fixed: 20_000, per_instruction: 10, max_weight: 6000 },
+    };
+    rules::on_program(&program, &mut reporter);
+    explore::each_function(&program, &budget, &mut reporter);
+    reporter.finish()
 }

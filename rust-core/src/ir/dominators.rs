@@ -6,6 +6,8 @@ use super::{Body, NONE};
 pub struct Dominators {
     /// The block with each number.
     pub blocks: Vec<u32>,
+    /// The number of each node's immediate dominator.
+    pub parents: Vec<u32>,
     first_predecessor: Vec<u32>,
     predecessors: Vec<u32>,
     /// Where each node's subtree lies in a walk of the dominator tree: its start and its size.
@@ -32,8 +34,9 @@ impl Dominators {
             predecessors[*first as usize] = from;
         });
 
-        let mut dominators = Self { blocks, first_predecessor, predecessors, subtrees: Vec::new() };
-        dominators.subtrees = subtrees(&dominators.immediate_dominators(parents));
+        let mut dominators = Self { blocks, parents: Vec::new(), first_predecessor, predecessors, subtrees: Vec::new() };
+        dominators.parents = dominators.immediate_dominators(parents);
+        dominators.subtrees = subtrees(&dominators.parents);
         dominators
     }
 

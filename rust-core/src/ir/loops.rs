@@ -10,6 +10,8 @@ use super::{Body, NONE};
 pub struct Loops {
     /// Empty if there are no loops.
     depths: Vec<u32>,
+    /// For each block, the header of the innermost loop around it. For a header, that is the next loop out.
+    enclosing: Vec<u32>,
     /// The header block of each loop.
     pub headers: Vec<u32>,
 }
@@ -40,13 +42,26 @@ impl Loops {
             }
         }
 
-        let mut loops = Self { depths: vec![0; body.blocks.len()], headers: Vec::new() };
+        let mut loops = Self { depths: vec![0; body.blocks.len()], enclosing: vec![NONE; body.blocks.len()], headers: Vec::new() };
         for (node, &block) in dominators.blocks.iter().enumerate() {
-            let outside = dominators.blocks.get(enclosing[node] as usize).map_or(0, |&header| loops.depth_of(header));
+            let header = dominators.blocks.get(enclosing[node] as usize).copied().unwrap_or(NONE);
+            loops.enclosing[block as usize] = header;
+            let outside = loops.depth_of(header);
             loops.depths[block as usize] = outside + u32::from(is_header[node]);
             loops.headers.extend(is_header[node].then_some(block));
         }
         loops
+    }
+
+    pub fn is_header(&self, block: u32) -> bool {
+        self.depth_of(block) > 0 && self.depth_of(block) > self.depth_of(self.enclosing[block as usize])
+    }
+
+    pub fn contains(&self, header: u32, mut block: u32) -> bool {
+        while block != header && self.depth_of(block) >= self.depth_of(header).max(1) {
+            block = self.enclosing[block as usize];
+        }
+        block == header
     }
 
     /// The number of loops around a block.

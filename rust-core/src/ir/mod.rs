@@ -12,6 +12,7 @@ pub mod wire;
 
 use std::ops::{Deref, Range};
 
+pub use dominators::Dominators;
 pub use kinds::{Family, Kind, Kinds, NamedCall};
 pub use loops::Loops;
 pub use origins::{Origin, Origins, Use};

@@ -1,0 +1,168 @@
+//! Branches and loops.
+//!
+//! Where a condition is not known and its sides matter to MPI, the path guesses one, and remembers how doubtful that
+//! is. Where they do not matter, it forgets what they may write. A loop that cannot be run to its end is left by
+//! forgetting what it writes.
+
+use super::{Machine, Step, Stop};
+use crate::check::kinds::{Kinds, RELEVANT};
+use crate::check::memory::Val;
+use crate::check::process::{ActiveLoop, FULL_DOUBT, Join};
+use crate::check::program::Region;
+use crate::check::terms::{Term, Trust};
+use crate::ir::{NONE, Opcode, Operand, Value};
+
+/// The steps after which a loop is left: one without MPI, and one with it.
+const PLAIN_LOOP_STEPS: u64 = 900;
+const MPI_LOOP_STEPS: u64 = 3000;
+/// A loop with MPI goes on by a guess this often, which shows what one pass does to the next.
+const MAX_GUESSED_PASSES: u32 = 2;
+const MAX_ESCAPES: u32 = 4;
+
+impl Machine<'_> {
+    pub(super) fn branch(&mut self, opcode: Opcode, operands: &[Operand]) -> Step {
+        let successors = self.body().successors_of(self.frame().block);
+        let Some(first) = operands.first() else { return self.jump(successors[0]) };
+        let value = self.evaluate(first);
+        if opcode == Opcode::Branch {
+            let condition = self.term_of(value);
+            return match self.terms.truth(condition) {
+                Some(holds) => self.jump(successors[usize::from(!holds)]),
+                None => {
+                    let opposite = self.terms.not(condition);
+                    self.guess(&[(successors[0], condition), (successors[1], opposite)])
+                }
+            };
+        }
+        let (mut sides, mut is_default) = (Vec::new(), Term::from(1));
+        for (case, &successor) in operands[1..].iter().zip(&successors[1..]) {
+            let fits = self.are_equal(value, Val::Int(case.value.into()));
+            match self.terms.truth(fits) {
+                Some(true) => return self.jump(successor),
+                Some(false) => continue,
+                None => sides.push((successor, fits)),
+            }
+            let misses = self.terms.not(fits);
+            is_default = self.terms.derive(crate::check::terms::Operator::And, misses, is_default, Trust::Input);
+        }
+        if sides.is_empty() {
+            return self.jump(successors[0]);
+        }
+        sides.push((successors[0], is_default));
+        self.guess(&sides)
+    }
+
+    /// Each side is a block, and what must be true to go there.
+    fn guess(&mut self, sides: &[(u32, Term)]) -> Step {
+        let (program, body, block) = (self.program, self.frame().body, self.frame().block);
+        let shape = program.shape(body);
+        let join = shape.joins[block as usize];
+        let mut open: Vec<_> = (0..sides.len()).filter(|&side| shape.is_live[sides[side].0 as usize]).collect();
+        if open.is_empty() {
+            open = (0..sides.len()).filter(|&side| !program.aborting.is_doomed(body, sides[side].0)).collect();
+        }
+        match open[..] {
+            [] => return Err(Stop::Aborted),
+            [only] => return self.take(sides[only]),
+            _ => {}
+        }
+
+        let kinds: Vec<Kinds> = sides.iter().map(|side| program.kinds_between(body, side.0, join)).collect();
+        let matters = open.iter().any(|&side| kinds[side] & RELEVANT != 0) || join == NONE;
+        let header = self.frame().loops.last().map(|active| active.header);
+        let stays = |side: usize| header.is_some_and(|header| shape.loops.contains(header, sides[side].0));
+        let is_loop_test = header.is_some() && open.iter().any(|&side| !stays(side));
+        let trust = self.terms.trust(sides[open[0]].1);
+        let forgets = !matters && (trust == Trust::Lost || is_loop_test);
+        if forgets && !self.process.mpi.is_watching() {
+            self.process.skip(open.iter().fold(0, |all, &side| all | kinds[side]), FULL_DOUBT, false);
+            self.forget_region(Region::Branch(block));
+            self.frame_mut().block = NONE;
+            return self.jump(join);
+        }
+
+        open.sort_by_key(|&side| (kinds[side] & RELEVANT == 0, !stays(side)));
+        if let (Some(active), Some(header), true) = (self.frame().loops.last(), header, is_loop_test) {
+            let is_plain = program.kinds_of_loop(body, header) & RELEVANT == 0;
+            let must_leave = active.escapes > 0 || active.guesses >= MAX_GUESSED_PASSES;
+            let must_stay = is_plain && active.guesses == 0 && open.iter().any(|&side| stays(side));
+            open.retain(|&side| if must_leave { !stays(side) } else { stays(side) || !must_stay });
+        }
+        let side = self.chooser.choose(self.site(), &open, matters);
+        if let Some(active) = self.frame_mut().loops.last_mut().filter(|_| is_loop_test) {
+            active.guesses += 1;
+        }
+        if matters || forgets {
+            let guards = self.process.guard_count();
+            self.frame_mut().joins.push(Join { block: join, forgets: forgets.then_some(block), guards });
+        }
+        let doubt = match trust {
+            Trust::Input => 0,
+            Trust::Parameter if !is_loop_test || stays(side) => 1,
+            _ => FULL_DOUBT,
+        };
+        // What a loop's exit leads to, staying in it leads to as well.
+        let skipped = (0..sides.len()).filter(|&other| other != side && !(is_loop_test && stays(side))).fold(0, |all, other| all | kinds[other]);
+        self.process.skip(skipped, doubt, matters || forgets);
+        self.take(sides[side])
+    }
+
+    fn take(&mut self, (block, condition): (u32, Term)) -> Step {
+        self.terms.assume(condition, true);
+        self.jump(block)
+    }
+
+    pub(super) fn jump(&mut self, target: u32) -> Step {
+        let (body, position, mut from) = (self.body(), self.frame().body, self.frame().block);
+        let loops = &self.program.shape(position).loops;
+        while self.frame().loops.last().is_some_and(|active| !loops.contains(active.header, target)) {
+            self.frame_mut().loops.pop();
+        }
+        if let Some(first) = self.frame().joins.iter().position(|join| join.block == target) {
+            let mut joins = self.frame_mut().joins.split_off(first);
+            self.process.end_guards(joins[0].guards);
+            joins.dedup_by_key(|join| join.forgets);
+            // The outermost region holds the others.
+            if let Some(branch) = joins.iter().find_map(|join| join.forgets) {
+                self.forget_region(Region::Branch(branch));
+                from = NONE;
+            }
+        }
+        if self.frame().loops.last().is_some_and(|active| active.header == target) {
+            from = if self.leaves_loop(target)? { NONE } else { from };
+        } else if loops.is_header(target) {
+            let first_step = self.steps;
+            self.frame_mut().loops.push(ActiveLoop { header: target, first_step, passes: 0, guesses: 0, escapes: 0 });
+        }
+
+        let first = body.instructions_of(target).start as u32;
+        let phis = (first..).take_while(|&at| body.instruction(at).opcode == Opcode::Phi);
+        let incoming = |at| body.operands_of(at).chunks_exact(2).find(|pair| pair[1].get() == Value::Integer(from.into()));
+        let values: Vec<_> = phis.map(|at| incoming(at).map_or(Val::Unset, |pair| self.evaluate(&pair[0]))).collect();
+        let frame = self.frame_mut();
+        frame.registers[first as usize..][..values.len()].copy_from_slice(&values);
+        (frame.block, frame.next) = (target, first + values.len() as u32);
+        Ok(())
+    }
+
+    /// Decides at the end of a pass whether to pass over the rest of the loop.
+    fn leaves_loop(&mut self, header: u32) -> Result<bool, Stop> {
+        let (kinds, steps) = (self.program.kinds_of_loop(self.frame().body, header), self.steps);
+        let Some(active) = self.frame_mut().loops.last_mut() else { return Ok(false) };
+        let is_due = match kinds & RELEVANT {
+            0 => active.guesses > 0 || steps - active.first_step > PLAIN_LOOP_STEPS,
+            _ => steps - active.first_step > MPI_LOOP_STEPS && active.passes > 0,
+        };
+        active.passes += 1;
+        if !is_due {
+            return Ok(false);
+        }
+        active.escapes += 1;
+        if active.escapes > MAX_ESCAPES {
+            return Err(Stop::Undecided("no way out of a loop was found"));
+        }
+        self.process.skip(kinds, FULL_DOUBT, false);
+        self.forget_region(Region::Loop(header));
+        Ok(true)
+    }
+}

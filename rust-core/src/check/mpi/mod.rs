@@ -1,0 +1,115 @@
+//! MPI's objects on a path, and what each routine does to them.
+
+pub mod call;
+pub mod datatype;
+mod handles;
+mod requests;
+pub mod state;
+mod windows;
+
+use super::machine::{Machine, Stop};
+use super::memory::{EVERYTHING, Fill, Val};
+use super::rules;
+use super::terms::{FAR, Operator, Term, Trust};
+use crate::catalog::procedure::Procedure;
+use crate::catalog::{Class, Model, Returns, Role, Routine};
+use call::Call;
+use state::Phase;
+
+impl<'a> Machine<'a> {
+    pub fn call_mpi(&mut self, symbol: u32, routine: &'static Routine, model: &'a Model, arguments: &[Val]) -> Result<Val, Stop> {
+        self.steps += 20;
+        if model.returns == Returns::Never || arguments.len() < model.fortran_arity.as_ref().map_or(model.arity(), |&it| it.into()) {
+            return Err(Stop::Aborted);
+        }
+        let call = Call::read(self, symbol, routine, model, arguments);
+        rules::on_call(self, &call);
+        self.forget_outputs(&call);
+        self.update_handles(&call);
+        self.update_requests(&call);
+        self.update_windows(&call);
+        self.answer_query(&call);
+        self.settle_handles();
+        if routine.has_class(Class::Initialize) {
+            self.process.mpi.phase = Phase::Running(call.event.clone());
+        } else if routine.has_class(Class::Finalize) {
+            self.process.mpi.phase = Phase::After(call.event.clone());
+        } else if call.procedure == Procedure::SessionInit {
+            self.process.mpi.phase = Phase::Unknown;
+        }
+        self.process.mpi.tolerates_errors |= call.procedure == Procedure::SetErrorHandler;
+        Ok(match model.returns {
+            _ if call.procedure == Procedure::Wtime => Val::Int(self.terms.fresh(Trust::Input, false)),
+            Returns::Value | Returns::Handle => self.status_code(&call),
+            _ => Val::Unset,
+        })
+    }
+
+    /// A routine that returns has succeeded. Those whose result is no error code convert a handle or an address.
+    fn status_code(&mut self, call: &Call) -> Val {
+        if crate::catalog::procedure::gives_error_code(call.routine) {
+            return Val::Int(0.into());
+        }
+        call.values.iter().for_each(|&value| self.lose(value));
+        Val::Unset
+    }
+
+    fn forget_outputs(&mut self, call: &Call) {
+        for (position, parameter) in call.parameters().filter(|(_, it)| it.write.is_some()) {
+            let Some((object, offset)) = self.resolve(call.addresses[position]) else { continue };
+            let length = match call.role(position) {
+                Role::Buffer => match call.transfers.iter().find(|it| it.position == position) {
+                    Some(transfer) => transfer.span.and_then(|span| self.terms.value(span)),
+                    None => continue,
+                },
+                Role::ErrorCode if call.is_fortran => {
+                    self.put(call, position, Val::Int(0.into()));
+                    continue;
+                }
+                // These are set exactly, and what they held matters.
+                role if state::is_handle(role) && (!parameter.is_array || role == Role::Request) => continue,
+                Role::Status if !parameter.is_array => Some(if self.program.code.library(call.is_fortran) == Some(crate::catalog::constants::Library::Mpich) { 20 } else { 24 }),
+                _ if parameter.is_array || parameter.write.as_ref().is_some_and(|it| it.extent[..] != [crate::catalog::Term::Element]) => None,
+                _ => Some(self.width_of(call, position).into()),
+            };
+            self.process.memory.refill(object, offset, length, EVERYTHING, Fill::Unknown(Trust::Lost));
+        }
+    }
+
+    fn answer_query(&mut self, call: &Call) {
+        let answer = match call.procedure {
+            Procedure::CommRank => Val::Int(self.rank_and_size(call.values[0]).0),
+            Procedure::CommSize => Val::Int(self.rank_and_size(call.values[0]).1),
+            Procedure::GetAddress => Val::Int(self.term_of(call.addresses[0])),
+            Procedure::TypeSize if let Some(datatype) = self.datatype_of(call.values[0], call.is_fortran) => Val::Int(datatype.size().into()),
+            Procedure::AllocMem => {
+                let size = self.term_of(call.values[0]);
+                Val::Pointer(self.allocate(Some(size), Fill::Undefined), 0.into())
+            }
+            Procedure::Initialized | Procedure::Finalized => Val::Int(i64::from(match self.process.mpi.phase {
+                Phase::Unknown => return,
+                Phase::Before => false,
+                Phase::Running(_) => call.procedure == Procedure::Initialized,
+                Phase::After(_) => true,
+            }).into()),
+            _ => return,
+        };
+        if let Some((position, _)) = call.parameters().find(|(_, parameter)| parameter.write.is_some()) {
+            self.put(call, position, answer);
+        }
+    }
+
+    pub fn rank_and_size(&mut self, communicator: Val) -> (Term, Term) {
+        let key = match communicator {
+            Val::Handle(handle) => Term::from(i64::from(handle) + FAR / 2),
+            _ => self.term_of(communicator),
+        };
+        // A program is seldom meant for every size, so these are not believed as its input is.
+        let [rank, size] = [0, 1].map(|which| self.terms.derive(Operator::Opaque(1 << 27 | which), key, 0.into(), Trust::Parameter));
+        let spare = self.terms.subtract(size, rank);
+        for (term, least) in [(rank, 0), (size, 1), (spare, 1)] {
+            self.terms.confine(term, least, FAR);
+        }
+        (rank, size)
+    }
+}
