@@ -5,6 +5,9 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use parlens_core::rule_pages;
+
+pub const DEFAULT_RANKS: [u32; 3] = [2, 3, 4];
 
 const EXAMPLES: &str = "\
 Examples:
@@ -12,11 +15,12 @@ Examples:
   parlens report build/                      a build with a compile_commands.json
   parlens report src/ -- -DUSE_MPI           a folder of sources, with compiler flags
   parlens report build/ --format html -o report.html
+  parlens check build/ --format sarif -o findings.sarif
   parlens omp src/ --format yaml
   parlens diff old.json new.json
   parlens explain mpi_win_fence_
 
-The exit status is 0 for clean, and 2 where some input could not be analysed.";
+The exit status is 0 for clean, 1 where check has warnings, and 2 where some input could not be analysed.";
 
 /// Tells what a C, C++ or Fortran program does with MPI, OpenMP and external libraries, without running it.
 #[derive(Parser)]
@@ -33,6 +37,17 @@ pub enum Command {
     Report {
         #[arg(long, value_enum, default_value = "text")]
         format: ReportFormat,
+        /// Do not look for faults
+        #[arg(long)]
+        no_check: bool,
+        #[command(flatten)]
+        inputs: Inputs,
+    },
+    /// Find faults in a whole application's use of MPI
+    #[command(after_help = EXAMPLES)]
+    Check {
+        #[command(flatten)]
+        options: CheckOptions,
         #[command(flatten)]
         inputs: Inputs,
     },
@@ -46,7 +61,7 @@ pub enum Command {
     },
     /// Show what two JSON reports differ in
     Diff { old: PathBuf, new: PathBuf },
-    /// Describe a function of the catalog, in any spelling
+    /// Describe a rule, or a function of the catalog, in any spelling
     Explain {
         name: String,
         /// Your own descriptions of external functions
@@ -74,6 +89,42 @@ pub struct Inputs {
     /// Flags for the compiler
     #[arg(last = true, value_name = "COMPILER FLAGS")]
     pub flags: Vec<OsString>,
+}
+
+#[derive(Args)]
+pub struct CheckOptions {
+    #[arg(long, value_enum, default_value = "text")]
+    pub format: CheckFormat,
+    /// Switch a rule off
+    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = rule_name)]
+    pub allow: Vec<&'static str>,
+    /// Leave out the findings that this file lists
+    #[arg(long, value_name = "FILE")]
+    pub baseline: Option<PathBuf>,
+    /// Accept the present findings, and list them in this file
+    #[arg(long, value_name = "FILE")]
+    pub write_baseline: Option<PathBuf>,
+    /// The numbers of ranks to evaluate the program for, each from 1 to 64
+    #[arg(long, value_name = "N,...", value_delimiter = ',', default_values_t = DEFAULT_RANKS)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=64))]
+    pub ranks: Vec<u32>,
+}
+
+fn rule_name(name: &str) -> Result<&'static str, String> {
+    rule_pages::find(name).map(|rule| rule.name).map_err(|near| {
+        let all: Vec<_> = parlens_core::check::RULES.iter().map(|rule| rule.name).collect();
+        match near.is_empty() {
+            true => format!("there is no such rule; the rules are: {}", all.join(", ")),
+            false => format!("there is no such rule; near matches: {}", near.join(", ")),
+        }
+    })
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum CheckFormat {
+    Text,
+    Json,
+    Sarif,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

@@ -1,6 +1,8 @@
 //! The `parlens` command.
 
 mod arguments;
+mod check;
+mod explain;
 mod load;
 mod omp;
 mod output;
@@ -16,7 +18,7 @@ use load::Loaded;
 use parlens_core::census::code::Code;
 use parlens_core::report::Report;
 use parlens_core::settings::read_catalog;
-use parlens_core::{diff, explain, render};
+use parlens_core::{diff, render};
 use parlens_inputs::{Input, Trouble};
 
 #[derive(Clone, Copy)]
@@ -37,18 +39,11 @@ fn main() -> ExitCode {
 
 fn run(command: Command) -> Result<Status, String> {
     let text = match command {
-        Command::Report { format, inputs } => return report(format, &inputs),
+        Command::Report { format, no_check, inputs } => return report(format, !no_check, &inputs),
+        Command::Check { options, inputs } => return check::run(&options, &inputs),
         Command::Omp { format, inputs } => return list_openmp(format, &inputs),
         Command::Diff { old, new } => diff::between(&read(&old)?, &read(&new)?)?,
-        Command::Explain { name, models } => match explain::function(&name, &read_catalog(&models)?) {
-            Ok(text) => text,
-            Err(near) => {
-                let advice =
-                    if near.is_empty() { String::new() } else { format!("; near matches: {}", near.join(", ")) };
-                anstream::eprintln!("parlens: nothing is known about '{name}'{advice}");
-                return Ok(Status::Found);
-            }
-        },
+        Command::Explain { name, models } => return explain::run(&name, &models),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "parlens", &mut script);
@@ -58,7 +53,7 @@ fn run(command: Command) -> Result<Status, String> {
     output::write_styled(&text, None).map(|()| Status::Clean)
 }
 
-fn report(format: ReportFormat, inputs: &Inputs) -> Result<Status, String> {
+fn report(format: ReportFormat, runs_checks: bool, inputs: &Inputs) -> Result<Status, String> {
     let (catalog, file) = (read_catalog(&inputs.models)?, inputs.output.as_deref());
     output::check_writable(file)?;
     let mut loaded = Loaded::find(inputs);
@@ -71,8 +66,12 @@ fn report(format: ReportFormat, inputs: &Inputs) -> Result<Status, String> {
     let arena = Bump::new();
     let linked = loaded.link(&arena);
     let code = Code::of(&linked.module, &catalog);
-    let report =
-        Report { openmp, ..Report::of_build(inputs.title(), &linked, &code, &catalog, loaded.failures.clone()) };
+    let checks = runs_checks.then(|| check::for_report(&code));
+    let report = Report {
+        openmp,
+        checks,
+        ..Report::of_build(inputs.title(), &linked, &code, &catalog, loaded.failures.clone())
+    };
     match format {
         ReportFormat::Text => output::write_styled(&render::build(&report), file),
         ReportFormat::Json => output::write(&render::json(&report), file),

@@ -3,12 +3,13 @@
 //! Data flows one way: the importer fills [`ir`]; [`census`] counts what is there, asking [`catalog`] what each name
 //! means; [`render`] writes the plain records that result.
 
+pub mod baseline;
 pub mod bridge;
 pub mod catalog;
 pub mod census;
+pub mod check;
 pub mod diff;
 pub mod explain;
-pub mod check;
 mod host;
 pub mod ir;
 pub mod link;
@@ -16,4 +17,7 @@ pub mod openmp;
 pub mod options;
 pub mod render;
 pub mod report;
+pub mod rule_pages;
 pub mod settings;
+pub mod silence;
+pub mod sources;

@@ -2,7 +2,7 @@
 
 use super::mpi_usage::{headline, retirement};
 use super::text::{Text, counted, list, location};
-use super::{instructions, openmp, rma};
+use super::{findings, instructions, openmp, rma};
 use crate::census::calls::{Calls, WrittenSite};
 use crate::report::Report;
 
@@ -43,6 +43,9 @@ pub fn write(out: &mut Text, report: &Report) {
     out.section("unclassified", usage.unclassified.iter().map(|(name, sites)| [name.clone(), counted(*sites, "call")]));
     out.section("address taken", usage.address_taken.iter().map(|name| [name.clone()]));
 
+    if let Some(outcome) = &report.checks {
+        findings::write_section(out, outcome);
+    }
     if !calls.sites.is_empty() {
         write_calls(out, report, calls);
     }

@@ -3,11 +3,13 @@
 mod build;
 mod csv;
 mod externals;
+pub mod findings;
 mod html;
 mod instructions;
 mod mpi_usage;
 pub mod openmp;
 mod rma;
+mod sarif;
 mod stubs;
 mod summary;
 pub(crate) mod text;
@@ -19,6 +21,7 @@ use crate::options::{Analysis, Format, Options};
 use crate::report::{Function, Report};
 pub use html::html;
 pub use instructions::flag_text;
+pub use sarif::sarif;
 use text::Text;
 
 /// What the plugin prints for a module.

@@ -12,6 +12,7 @@ use crate::census::pipeline::Pipeline;
 use crate::census::rma::RMAStatistics;
 use crate::census::threading::Threading;
 use crate::census::{call_graph::CallGraph, code::Code, mpi_calls::MpiCalls};
+use crate::check::Outcome;
 use crate::ir::{Declaration, names};
 use crate::openmp::usage::OpenMpUsage;
 
@@ -41,6 +42,8 @@ pub struct Report {
     pub instructions: InstructionCounts,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pipeline: Option<Pipeline>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub checks: Option<Outcome>,
     pub functions: Vec<Function>,
     pub not_analysed: Vec<NotAnalysed>,
 }
@@ -80,6 +83,7 @@ impl Report {
             unknown_externals: Vec::new(),
             instructions: InstructionCounts::default(),
             pipeline: None,
+            checks: None,
             functions: Vec::new(),
             not_analysed: Vec::new(),
         }
