@@ -194,8 +194,9 @@ void ModuleImporter::importOffset(const GetElementPtrInst &GEP,
 void ModuleImporter::importVariables(const Instruction &I, ImportedBody &Body) {
   for (const DbgVariableRecord &Record : filterDbgVars(I.getDbgRecordRange())) {
     const auto *Alloca =
-        Record.isDbgValue() ? nullptr
-                            : dyn_cast_or_null<AllocaInst>(Record.getAddress());
+        Record.getType() == DbgVariableRecord::LocationType::Value
+            ? nullptr
+            : dyn_cast_or_null<AllocaInst>(Record.getAddress());
     if (!Alloca || Record.getExpression()->getNumElements() != 0)
       continue;
     ir::Instruction &Copy = Body.Instructions[Positions.lookup(Alloca)];
