@@ -35,6 +35,7 @@ add_subdirectory(import)
 add_dependencies(parlens-importer parlens-core)
 
 add_library(Parlens SHARED
+  src/Checks.cpp
   src/Configuration.cpp
   src/Diagnostics.cpp
   src/ExtInfo.cpp

@@ -96,11 +96,13 @@ static bool parseModulePass(StringRef Text, ModulePassManager &Passes,
     Passes.addPass(ReportPass(Options->str(), Callbacks));
     return true;
   }
-  // `print<NAME;OPTIONS>` is short for `parlens<print=NAME;OPTIONS>`.
+  // `print<NAME;OPTIONS>` is short for `parlens<print=NAME;OPTIONS;check=off>`.
   const StringRef Printed = parameterOf(Text, "print").value_or("");
-  if (is_contained({"rma-statistics", "instr-types", "ext-info", "mpi-usage", "openmp"},
-                   Printed.split(';').first)) {
-    Passes.addPass(ReportPass(("print=" + Printed).str(), Callbacks));
+  if (is_contained(
+          {"rma-statistics", "instr-types", "ext-info", "mpi-usage", "openmp"},
+          Printed.split(';').first)) {
+    Passes.addPass(
+        ReportPass(("print=" + Printed + ";check=off").str(), Callbacks));
     return true;
   }
   if (FunctionPassManager OfFunctions;

@@ -1,5 +1,6 @@
 #include "ReportPass.h"
 
+#include "Checks.h"
 #include "Configuration.h"
 #include "Diagnostics.h"
 #include "MPISymbols.h"
@@ -103,6 +104,16 @@ reportWithOwnModels(Module &M,
   return report(M, Config->settings(M), OfModule);
 }
 
+/// Spares a file without MPI a second search of its symbols, if the report has
+/// just made one.
+static bool mayCallMPI(Module &M, ModuleAnalysisManager &Analyses,
+                       const Configuration &Config) {
+  const MPIUsage *Usage = Config.hasDefaultModels()
+                              ? Analyses.getCachedResult<MPIUsageAnalysis>(M)
+                              : nullptr;
+  return !Usage || !core::view_usage(*Usage->Record).sites.empty();
+}
+
 PreservedAnalyses ReportPass::run(Module &M, ModuleAnalysisManager &Analyses) {
   const auto Own =
       Parameter.empty() ? nullptr : std::make_shared<Configuration>(Parameter);
@@ -114,8 +125,15 @@ PreservedAnalyses ReportPass::run(Module &M, ModuleAnalysisManager &Analyses) {
                                        ? report(M, Settings, Analyses)
                                        : reportWithOwnModels(M, Own);
   const core::Needs Needs = core::needs(Settings);
-  if (!Needs.pipeline_ends || !Callbacks) {
+  const core::Verdict Verdict = Needs.checks && mayCallMPI(M, Analyses, Config)
+                                    ? runChecks(M, Settings, *Report)
+                                    : core::Verdict{};
+  if (!Needs.pipeline_ends || !Callbacks || Verdict.fails) {
     print(M, core::render_report(*Report, Settings));
+    if (Verdict.fails && Verdict.error.empty())
+      exitWithFailure();
+    if (Verdict.fails)
+      reportError(M, text(Verdict.error));
     return PreservedAnalyses::all();
   }
   reportCoreFailure(M);

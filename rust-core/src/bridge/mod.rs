@@ -1,5 +1,6 @@
 //! The one boundary between the plugin's C++ and the core. Names cross as bytes, and records cross in slices.
 
+mod checks;
 pub mod guard;
 mod instructions;
 pub mod results;
@@ -7,6 +8,7 @@ pub mod results;
 use std::io::Write;
 use std::os::unix::ffi::OsStrExt;
 
+use checks::report_checks;
 use guard::{guarded, take_failure};
 use results::{ExternalEffects, InstructionCounts, RMAStatistics};
 
@@ -20,7 +22,7 @@ use crate::census::mpi_usage::MpiUsage;
 use crate::census::pipeline::Tracker;
 use crate::census::rma::Tally;
 use crate::ir::{Declaration, Linkage, Module, Scope, Symbol, names, wire};
-use crate::options::{Analysis, Census, Format};
+use crate::options::{Analysis, Census, Format, Switch};
 use crate::report::{Function, Report};
 use crate::settings::Settings;
 use crate::{host, render};
@@ -55,6 +57,7 @@ mod ffi {
         whole_module: bool,
         pipeline_ends: bool,
         pipeline_passes: bool,
+        checks: bool,
     }
 
     struct Name<'a> {
@@ -126,6 +129,29 @@ mod ffi {
         is_called: bool,
     }
 
+    /// A finding, with its notes.
+    struct Diagnostic {
+        body: u32,
+        instruction: u32,
+        /// This and the column say which of the instruction's inlined locations is meant. Zero if unknown.
+        line: u32,
+        column: u32,
+        is_warning: bool,
+        /// For a host that puts the location and the level before it.
+        message: String,
+        /// For writing as it is.
+        in_full: String,
+    }
+
+    /// What the checks mean for a compile.
+    #[derive(Default)]
+    struct Verdict {
+        diagnostics: Vec<Diagnostic>,
+        fails: bool,
+        /// Why it fails. Empty if it must do so without a word.
+        error: String,
+    }
+
     extern "Rust" {
         fn take_failure() -> String;
 
@@ -172,6 +198,7 @@ mod ffi {
         fn report_mpi_usage(report: &mut Report, usage: &MpiUsage);
         fn report_externals(report: &mut Report, settings: &Settings, declarations: &[Declaration], calls: &[u32]);
         fn report_calls(report: &mut Report, settings: &Settings, module: &Module);
+        fn report_checks(report: &mut Report, settings: &Settings, module: &Module) -> Verdict;
         fn report_pipeline(report: &mut Report, tracker: &Tracker, with_passes: bool);
         fn render_report(report: &Report, settings: &Settings) -> String;
         fn render_rma(symbol: &[u8], rma: &RMAStatistics) -> String;
@@ -201,6 +228,7 @@ fn needs(settings: &Settings) -> ffi::Needs {
         whole_module: shows(Analysis::Threading),
         pipeline_ends: options.census.is_some(),
         pipeline_passes: options.census == Some(Census::Passes),
+        checks: options.check == Switch::On,
     }
 }
 

@@ -9,6 +9,7 @@ use std::str::FromStr;
 
 use strum::{EnumString, IntoStaticStr, VariantNames};
 
+use crate::check::RULES;
 use crate::ir::names;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -21,6 +22,8 @@ pub struct Options {
     pub census: Option<Census>,
     pub check: Switch,
     pub werror: bool,
+    /// The rules whose findings are dropped.
+    pub allow: Vec<&'static str>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr, VariantNames)]
@@ -62,7 +65,7 @@ pub enum Census {
 type Setter<T> = fn(&mut T, &[u8]) -> Result<(), String>;
 
 /// Each option as it is shown in messages, and what it does.
-const OPTIONS: [(&str, Setter<Options>); 8] = [
+const OPTIONS: [(&str, Setter<Options>); 9] = [
     ("print=NAME", |options, value| choice(value).map(|name| push_new(&mut options.print, name))),
     ("format=text|json", |options, value| choice(value).map(|format| options.format = format)),
     ("out=DIR", |options, value| path(value).map(|folder| options.out = Some(folder))),
@@ -71,6 +74,7 @@ const OPTIONS: [(&str, Setter<Options>); 8] = [
     ("census=ends|passes", |options, value| choice(value).map(|census| options.census = Some(census))),
     ("check=on|off", |options, value| choice(value).map(|switch| options.check = switch)),
     ("werror", |options, value| flag(value).map(|is_on| options.werror = is_on)),
+    ("allow=RULE", |options, value| rule(value).map(|name| push_new(&mut options.allow, name))),
 ];
 
 impl Options {
@@ -105,11 +109,21 @@ fn set_all<T>(options: &mut T, table: &[(&str, Setter<T>)], text: &[u8]) -> Resu
 }
 
 fn choice<T: FromStr + VariantNames>(value: &[u8]) -> Result<T, String> {
-    let (value, valid) = (names::text(value), T::VARIANTS.join(", "));
-    value.parse().map_err(|_| match &value[..] {
+    let value = names::text(value);
+    value.parse().map_err(|_| not_among(&value, T::VARIANTS))
+}
+
+fn rule(value: &[u8]) -> Result<&'static str, String> {
+    let (value, valid) = (names::text(value), RULES.iter().map(|rule| rule.name).collect::<Vec<_>>());
+    valid.iter().copied().find(|&name| name == value).ok_or_else(|| not_among(&value, &valid))
+}
+
+fn not_among(value: &str, valid: &[&str]) -> String {
+    let valid = valid.join(", ");
+    match value {
         "" => format!("needs a value, one of: {valid}"),
         _ => format!("has no value '{value}'; its values are: {valid}"),
-    })
+    }
 }
 
 fn flag(value: &[u8]) -> Result<bool, String> {
