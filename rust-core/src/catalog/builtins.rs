@@ -49,7 +49,9 @@ impl Builtin {
             "_FortranAIsContiguous" => Self::IsContiguous,
             "_FortranACopyInAssign" => Self::CopyIn,
             "_FortranACopyOutAssign" => Self::CopyOut,
-            "time" | "clock" | "gettimeofday" | "clock_gettime" | "omp_get_wtime" | "getpid" | "gethostname" => Self::Local,
+            "time" | "clock" | "gettimeofday" | "clock_gettime" | "omp_get_wtime" | "getpid" | "gethostname" => {
+                Self::Local
+            }
             "_FortranACpuTime" | "_FortranASystemClockCount" => Self::Local,
             _ if name.starts_with("_QMmpi") && name.contains("Pequal_") => Self::AreEqual,
             _ if name.starts_with("_QMmpi") && name.contains("Punequal_") => Self::AreUnequal,

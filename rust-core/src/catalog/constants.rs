@@ -131,7 +131,12 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| {
     for (position, row) in rows().enumerate() {
         let cells: Vec<_> = row.split('\t').collect();
         let kind = cells[1].parse().expect("constants.tsv names only known kinds");
-        table.constants.push(Constant { name: cells[0], kind, details: cells[7], integers: std::array::from_fn(|column| cells[2 + column].parse().ok()) });
+        table.constants.push(Constant {
+            name: cells[0],
+            kind,
+            details: cells[7],
+            integers: std::array::from_fn(|column| cells[2 + column].parse().ok()),
+        });
         for (column, value) in (0..5).flat_map(|column| cells[2 + column].split(' ').map(move |it| (column, it))) {
             if let Some(address) = value.strip_prefix('@') {
                 let (symbol, offset) = address.split_once('+').unwrap_or((address, "0"));

@@ -8,7 +8,12 @@ pub enum Procedure {
     #[default]
     Other,
     /// May be called before `MPI_Init` and after `MPI_Finalize`.
-    #[strum(serialize = "get_version", serialize = "get_library_version", serialize = "error_class", serialize = "error_string")]
+    #[strum(
+        serialize = "get_version",
+        serialize = "get_library_version",
+        serialize = "error_class",
+        serialize = "error_string"
+    )]
     Always,
     Initialized,
     Finalized,
@@ -78,6 +83,7 @@ impl Procedure {
 /// The others give a time, an address or a converted handle.
 pub fn gives_error_code(routine: &Routine) -> bool {
     let name = &routine.name["MPI_".len()..];
-    let converts = ["_c2f", "_f2c", "_toint", "_fromint"].iter().any(|end| name.ends_with(end)) && !name.starts_with("Status");
+    let converts =
+        ["_c2f", "_f2c", "_toint", "_fromint"].iter().any(|end| name.ends_with(end)) && !name.starts_with("Status");
     !converts && !name.starts_with("Wti") && !name.starts_with("Aint")
 }

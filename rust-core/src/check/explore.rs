@@ -25,7 +25,9 @@ pub fn each_function(program: &Program, budget: &Budget, reporter: &mut Reporter
     let mains = program.code.mains();
     let is_start = |body: &u32| {
         let is_only_called = program.wrappers.wrapped.contains_key(body) && program.is_whole;
-        program.kinds_of_body(*body) & (kinds::QUERIES | kinds::RELEVANT) & !kinds::EXITS != 0 && !is_only_called && !mains.contains(body)
+        program.kinds_of_body(*body) & (kinds::QUERIES | kinds::RELEVANT) & !kinds::EXITS != 0
+            && !is_only_called
+            && !mains.contains(body)
     };
     let others: Vec<_> = program.code.bodies().map(|(position, _)| position).filter(is_start).collect();
     for &body in mains.iter().chain(&others) {
@@ -47,13 +49,19 @@ fn follow_paths(program: &Program, body: u32, is_main: bool, mut steps: u64, rep
         let last = machine.process.frames.first().map(|frame| Site { body, instruction: frame.next });
         match (stop, last) {
             (Stop::OutOfSteps, Some(site)) => {
-                let reason = if path == 0 { "the step budget ran out here, on the first path".to_owned() } else { format!("the step budget ran out after {path} paths") };
+                let reason = if path == 0 {
+                    "the step budget ran out here, on the first path".to_owned()
+                } else {
+                    format!("the step budget ran out after {path} paths")
+                };
                 if path == 0 || spare == SPARE_PATHS {
                     reporter.give_up(program, site, reason);
                 }
                 return;
             }
-            (Stop::Undecided(reason), Some(site)) => reporter.give_up(program, site, format!("a path was not followed: {reason}")),
+            (Stop::Undecided(reason), Some(site)) => {
+                reporter.give_up(program, site, format!("a path was not followed: {reason}"))
+            }
             _ => {}
         }
         spare -= u32::from(chooser.new_choices == new_choices);

@@ -29,14 +29,19 @@ pub fn of_routine(routine: &Routine, procedure: Procedure) -> Kinds {
         let mut parameters = model.into_iter().flat_map(|model| model.parameters.iter());
         parameters.any(|it| it.write.is_some() && it.role.as_ref().is_some_and(|role| roles.contains(role)))
     };
-    let is_transfer = matches!(routine.counter.as_ref(), Some(RmaCounter::Put | RmaCounter::Get | RmaCounter::Accumulate));
+    let is_transfer =
+        matches!(routine.counter.as_ref(), Some(RmaCounter::Put | RmaCounter::Get | RmaCounter::Accumulate));
     let is_sync = routine.counter.as_ref().is_some_and(|it| (RmaCounter::Fence..=RmaCounter::Wait).contains(it));
-    let completes = has(&[Class::Wait, Class::Test]) || matches!(procedure, Procedure::RequestFree | Procedure::RequestGetStatus);
+    let completes =
+        has(&[Class::Wait, Class::Test]) || matches!(procedure, Procedure::RequestFree | Procedure::RequestGetStatus);
     let kinds = [
         (STARTS, writes(&[Role::Request]) && !completes),
         (COMPLETES, completes),
         (SYNCHRONISES, is_sync),
-        (MANAGES, writes(&[Role::Datatype, Role::Communicator, Role::Window, Role::Group, Role::Operation, Role::File])),
+        (
+            MANAGES,
+            writes(&[Role::Datatype, Role::Communicator, Role::Window, Role::Group, Role::Operation, Role::File]),
+        ),
         (BRACKETS, has(&[Class::Initialize, Class::Finalize])),
         (COMMUNICATES, has(&[Class::PointToPoint, Class::Io]) || is_transfer),
         (COLLECTIVE, routine.is_collective),

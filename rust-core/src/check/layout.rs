@@ -49,5 +49,7 @@ pub fn name_of(module: &Module, declared: u32) -> String {
 /// Whether an object is scalars of one type and nothing else.
 pub fn is_plain_array(module: &Module, declared: u32) -> bool {
     let mut layers = std::iter::successors(module.layout(declared), |it| module.layout(it.element)).take(MAX_DEPTH);
-    layers.find(|it| !matches!(it.kind, TypeKind::Variable | TypeKind::Array)).is_some_and(|it| it.kind != TypeKind::Structure)
+    layers
+        .find(|it| !matches!(it.kind, TypeKind::Variable | TypeKind::Array))
+        .is_some_and(|it| it.kind != TypeKind::Structure)
 }

@@ -112,7 +112,19 @@ impl Memory {
     pub fn allocate(&mut self, storage: Storage, size: Option<Term>, fill: Fill) -> u32 {
         let (cells, holes) = (Vec::new(), Vec::new());
         let (is_dead, is_constant, is_watched) = (false, false, false);
-        self.objects.push(Object { storage, size, declared: NONE, made_at: None, is_dead, is_constant, is_watched, address: None, cells, holes, fill });
+        self.objects.push(Object {
+            storage,
+            size,
+            declared: NONE,
+            made_at: None,
+            is_dead,
+            is_constant,
+            is_watched,
+            address: None,
+            cells,
+            holes,
+            fill,
+        });
         self.objects.len() as u32 - 1
     }
 
@@ -123,7 +135,8 @@ impl Memory {
             Val::Int(address) if terms.value(address).is_none() => {
                 let base = Term { constant: 0, ..address };
                 let object = self.by_address.get(&base.form).copied().unwrap_or_else(|| {
-                    let fill = if terms.is_shared(base) { Fill::Shared(base) } else { Fill::Unknown(terms.trust(base)) };
+                    let fill =
+                        if terms.is_shared(base) { Fill::Shared(base) } else { Fill::Unknown(terms.trust(base)) };
                     let object = self.allocate(Storage::Foreign, None, fill);
                     self[object].address = Some(base);
                     self.by_address.insert(base.form, object);
@@ -166,7 +179,8 @@ impl Memory {
             }
         }
         // At another symbolic offset, it may be one of the cells.
-        let may_alias = [own.cells.first(), own.cells.last()].into_iter().flatten().any(|cell| cell.offset.form != offset.form);
+        let may_alias =
+            [own.cells.first(), own.cells.last()].into_iter().flatten().any(|cell| cell.offset.form != offset.form);
         if may_alias {
             self.blurred.extend(own.cells.iter().filter_map(handle_in));
         }
@@ -175,7 +189,9 @@ impl Memory {
             Fill::Undefined => return Val::Undefined,
             Fill::Zero => return if mask == 2 { Val::Float(0) } else { Val::Int(0.into()) },
             Fill::Unknown(trust) => Val::Int(terms.fresh(trust.max(terms.trust(offset)), false)),
-            Fill::Shared(base) => Val::Int(terms.derive(super::terms::Operator::Opaque(size), base, offset, Trust::Input)),
+            Fill::Shared(base) => {
+                Val::Int(terms.derive(super::terms::Operator::Opaque(size), base, offset, Trust::Input))
+            }
         };
         if own.cells.len() < MAX_CELLS {
             own.cells.insert(overlapping.start, Cell { offset, size, mask, value });
@@ -186,7 +202,8 @@ impl Memory {
     pub fn store(&mut self, object: u32, cell: Cell) {
         let own = &mut self[object];
         if own.cells.len() >= MAX_CELLS || cell.offset.form != 0 {
-            let kept: Vec<_> = own.cells.extract_if(.., |old| old.offset.form == cell.offset.form && cell.offset.form != 0).collect();
+            let kept: Vec<_> =
+                own.cells.extract_if(.., |old| old.offset.form == cell.offset.form && cell.offset.form != 0).collect();
             self.forget_all(object, cell.mask);
             self[object].cells.extend(kept);
             self[object].cells.sort_by_key(|cell| cell.offset);
@@ -211,8 +228,10 @@ impl Memory {
     pub fn forget_all(&mut self, object: u32, mask: Mask) {
         let own = &mut self.objects[object as usize];
         if !own.is_constant {
-            self.blurred.extend(own.cells.extract_if(.., |cell| cell.mask & mask != 0).filter_map(|cell| handle_in(&cell)));
-            own.holes.retain(|hole| hole.2 & !mask != 0 || (hole.3 != Fill::Unknown(Trust::Lost) && mask != EVERYTHING));
+            self.blurred
+                .extend(own.cells.extract_if(.., |cell| cell.mask & mask != 0).filter_map(|cell| handle_in(&cell)));
+            own.holes
+                .retain(|hole| hole.2 & !mask != 0 || (hole.3 != Fill::Unknown(Trust::Lost) && mask != EVERYTHING));
             own.holes.push((i64::MIN, i64::MAX, mask, Fill::Unknown(Trust::Lost)));
         }
     }
@@ -223,7 +242,9 @@ impl Memory {
         while let Some(value) = pending.pop() {
             if let Some(object) = self.known_object(value).filter(|&object| seen.insert(object)) {
                 cost += self[object].cells.len();
-                pending.extend(self[object].cells.iter().filter(|cell| cell.mask != 2 && cell.size >= 8).map(|cell| cell.value));
+                pending.extend(
+                    self[object].cells.iter().filter(|cell| cell.mask != 2 && cell.size >= 8).map(|cell| cell.value),
+                );
                 self.forget_all(object, mask);
             }
         }
@@ -261,7 +282,8 @@ impl Memory {
     fn clear(&mut self, object: u32, start: Term, length: i64, is_certain: bool) -> usize {
         let own = &mut self.objects[object as usize];
         if start.form == 0 && own.cells.last().is_some_and(|cell| cell.offset.form != 0) {
-            self.blurred.extend(own.cells.extract_if(.., |cell| cell.offset.form != 0).filter_map(|cell| handle_in(&cell)));
+            self.blurred
+                .extend(own.cells.extract_if(.., |cell| cell.offset.form != 0).filter_map(|cell| handle_in(&cell)));
         }
         let range = own.overlapping(start, length);
         for old in own.cells.drain(range.clone()) {
@@ -283,7 +305,8 @@ impl Object {
     }
 
     fn fill_of(&self, start: Term, length: i64, mask: Mask) -> Fill {
-        let (from, to) = if start.form == 0 { (start.constant, start.constant.saturating_add(length)) } else { (-FAR, FAR) };
+        let (from, to) =
+            if start.form == 0 { (start.constant, start.constant.saturating_add(length)) } else { (-FAR, FAR) };
         match self.holes.iter().rfind(|hole| hole.0 < to && from < hole.1 && hole.2 & mask != 0) {
             Some(hole) if hole.0 <= from && to <= hole.1 => hole.3,
             Some(_) => Fill::Unknown(Trust::Lost),

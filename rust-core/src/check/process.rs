@@ -17,6 +17,8 @@ pub struct Process {
     pub has_called_unknown: bool,
     /// How often each call has read from outside.
     pub inputs: rustc_hash::FxHashMap<Site, i64>,
+    /// How many conditions the path has guessed that are not free to take either side.
+    pub assumptions: u32,
     guesses: Vec<Guess>,
     /// The guesses whose branch has not yet joined the other, outermost first.
     guards: Vec<u32>,
@@ -78,12 +80,16 @@ pub const FULL_DOUBT: u32 = 2;
 impl Process {
     pub fn event(&self) -> Event {
         let chain = self.frames.iter().rev().map(|frame| Site { body: frame.body, instruction: frame.next });
-        Event { chain: chain.collect(), mark: Mark { guesses: self.guesses.len() as u32, guard: self.guards.last().copied() } }
+        Event {
+            chain: chain.collect(),
+            mark: Mark { guesses: self.guesses.len() as u32, guard: self.guards.last().copied() },
+        }
     }
 
     /// Notes that the path has passed over code. With `guards`, what follows happens only by the same guess.
     pub fn skip(&mut self, skipped: Kinds, doubt: u32, guards: bool) {
-        let unknown = if skipped & kinds::UNKNOWN != 0 { kinds::SYNCHRONISES | kinds::MANAGES | kinds::BRACKETS } else { 0 };
+        let unknown =
+            if skipped & kinds::UNKNOWN != 0 { kinds::SYNCHRONISES | kinds::MANAGES | kinds::BRACKETS } else { 0 };
         if doubt > 0 && (guards || skipped != 0) {
             self.guards.extend(guards.then_some(self.guesses.len() as u32));
             self.guesses.push(Guess { skipped: skipped | unknown, doubt });
@@ -103,12 +109,15 @@ impl Process {
     /// Each side of a condition is taken to be possible. Two guesses together may not be, since the conditions can be
     /// tied in ways that were not seen.
     pub fn is_certain_since(&self, mark: Mark, kinds: Kinds) -> bool {
-        let later = (mark.guesses..).zip(&self.guesses[mark.guesses as usize..]).filter(|(_, guess)| guess.skipped & kinds != 0);
+        let later = (mark.guesses..)
+            .zip(&self.guesses[mark.guesses as usize..])
+            .filter(|(_, guess)| guess.skipped & kinds != 0);
         let (mut doubt, mut is_guarded) = (0, self.guards.last().is_some_and(|&guard| guard >= mark.guesses));
         for (position, guess) in later.take(FULL_DOUBT as usize) {
             doubt += guess.doubt;
             is_guarded &= self.guards.last() != Some(&position);
         }
-        doubt + u32::from(is_guarded) + u32::from(mark.guard.is_some_and(|guard| !self.guards.contains(&guard))) < FULL_DOUBT
+        doubt + u32::from(is_guarded) + u32::from(mark.guard.is_some_and(|guard| !self.guards.contains(&guard)))
+            < FULL_DOUBT
     }
 }

@@ -55,7 +55,8 @@ impl<'a> Program<'a> {
     pub fn of(code: &'a Code<'a>, is_whole: bool) -> Self {
         let (graph, calls) = (CallGraph::of(code), MpiCalls::of(code));
         let aborting = Aborting::of(code, &graph);
-        let procedure = |identity| if let MpiSymbol::Routine(it) = identity { Procedure::of(it.routine) } else { Procedure::Other };
+        let procedure =
+            |identity| if let MpiSymbol::Routine(it) = identity { Procedure::of(it.routine) } else { Procedure::Other };
         let count = code.module.bodies.len();
         let mut program = Self {
             wrappers: Wrappers::of(code, &graph, &aborting, &calls.calls),
@@ -116,27 +117,41 @@ impl<'a> Program<'a> {
         if self.kinds_of_body(body) == 0 {
             return 0;
         }
-        let find = || self.blocks_between(body, &[start], end).into_iter().fold(0, |all, block| all | self.kinds_of_block(body, block));
+        let find = || {
+            self.blocks_between(body, &[start], end)
+                .into_iter()
+                .fold(0, |all, block| all | self.kinds_of_block(body, block))
+        };
         *self.region_kinds.borrow_mut().entry((body, start, end)).or_insert_with(find)
     }
 
     pub fn kinds_of_loop(&self, body: u32, header: u32) -> Kinds {
-        let find = || self.blocks_of(body, Region::Loop(header)).into_iter().fold(0, |all, block| all | self.kinds_of_block(body, block));
+        let find = || {
+            self.blocks_of(body, Region::Loop(header))
+                .into_iter()
+                .fold(0, |all, block| all | self.kinds_of_block(body, block))
+        };
         *self.region_kinds.borrow_mut().entry((body, header, header)).or_insert_with(find)
     }
 
     pub fn blocks_of(&self, position: u32, region: Region) -> Vec<u32> {
         let (body, shape) = (self.code.body(position), self.shape(position));
         match region {
-            Region::Function => (0..body.blocks.len() as u32).filter(|&block| shape.is_live[block as usize] || !shape.is_live[0]).collect(),
+            Region::Function => (0..body.blocks.len() as u32)
+                .filter(|&block| shape.is_live[block as usize] || !shape.is_live[0])
+                .collect(),
             Region::Loop(header) => self.search(position, &[header], |block| shape.loops.contains(header, block)),
-            Region::Branch(block) => self.blocks_between(position, body.normal_successors_of(block), shape.joins[block as usize]),
+            Region::Branch(block) => {
+                self.blocks_between(position, body.normal_successors_of(block), shape.joins[block as usize])
+            }
         }
     }
 
     pub fn blocks_between(&self, position: u32, starts: &[u32], end: u32) -> Vec<u32> {
         let is_live = &self.shape(position).is_live;
-        self.search(position, starts, |block| block != end && (is_live[block as usize] || end == NONE) && !self.aborting.is_doomed(position, block))
+        self.search(position, starts, |block| {
+            block != end && (is_live[block as usize] || end == NONE) && !self.aborting.is_doomed(position, block)
+        })
     }
 
     fn search(&self, position: u32, starts: &[u32], is_inside: impl Fn(u32) -> bool) -> Vec<u32> {
@@ -164,15 +179,26 @@ impl<'a> Program<'a> {
 
     fn find_kinds(&mut self) {
         let own = |(index, meaning): (usize, &crate::census::code::Meaning)| match (meaning.identity, meaning.builtin) {
-            (MpiSymbol::Routine(spelling), _) if meaning.model.is_some() => kinds::of_routine(spelling.routine, self.procedures[index]),
+            (MpiSymbol::Routine(spelling), _) if meaning.model.is_some() => {
+                kinds::of_routine(spelling.routine, self.procedures[index])
+            }
             (_, Some(Builtin::Exit | Builtin::Stop)) => kinds::EXITS,
-            _ if meaning.body.is_some() || meaning.builtin.is_some() || meaning.model.is_some_and(|it| it.returns != Returns::Never) => 0,
+            _ if meaning.body.is_some()
+                || meaning.builtin.is_some()
+                || meaning.model.is_some_and(|it| it.returns != Returns::Never) =>
+            {
+                0
+            }
             _ if meaning.model.is_some() || self.code.module.symbols[index].kind == SymbolKind::Variable => 0,
             _ if self.code.module.symbols[index].name.starts_with(b"llvm.") => 0,
             _ => kinds::UNKNOWN,
         };
         self.symbol_kinds = self.code.meanings.iter().enumerate().map(own).collect();
-        let with_indirect: Vec<_> = self.code.bodies().filter(|(_, body)| body.find(Opcode::Call).any(|call| body.callee(call).is_none())).collect();
+        let with_indirect: Vec<_> = self
+            .code
+            .bodies()
+            .filter(|(_, body)| body.find(Opcode::Call).any(|call| body.callee(call).is_none()))
+            .collect();
         let mut pending: Vec<_> = self.code.bodies().map(|(position, _)| position).collect();
         let mut has_changed = true;
         // A change can reach a caller through a pointer too.
@@ -194,10 +220,22 @@ fn targets_of(code: &Code) -> FxHashMap<u32, Vec<u32>> {
     let mut taken = code.module.symbols_in_initializers.to_vec();
     for (_, body) in code.bodies() {
         // A function that is handed to a library is called by that library.
-        for at in (0..body.instructions.len() as u32).filter(|&at| body.callee(at).is_none_or(|callee| code.meaning(callee).model.is_none())) {
-            let operands = if body.instruction(at).opcode == Opcode::Call { body.call(at).1 } else { body.operands_of(at) };
-            let pieces = operands.iter().filter(|it| it.kind == OperandKind::Aggregate).flat_map(|it| code.module.pieces_of(*it));
-            taken.extend(operands.iter().chain(pieces.map(|piece| &piece.value)).filter(|it| it.kind == OperandKind::Symbol).map(|it| it.index));
+        for at in (0..body.instructions.len() as u32)
+            .filter(|&at| body.callee(at).is_none_or(|callee| code.meaning(callee).model.is_none()))
+        {
+            let operands =
+                if body.instruction(at).opcode == Opcode::Call { body.call(at).1 } else { body.operands_of(at) };
+            let pieces = operands
+                .iter()
+                .filter(|it| it.kind == OperandKind::Aggregate)
+                .flat_map(|it| code.module.pieces_of(*it));
+            taken.extend(
+                operands
+                    .iter()
+                    .chain(pieces.map(|piece| &piece.value))
+                    .filter(|it| it.kind == OperandKind::Symbol)
+                    .map(|it| it.index),
+            );
         }
     }
     taken.sort_unstable();

@@ -13,7 +13,7 @@ const MAX_CALLERS: usize = 4;
 #[derive(Default)]
 pub struct Reporter {
     pub outcome: Outcome,
-    seen: FxHashSet<(&'static str, Site)>,
+    seen: FxHashSet<(&'static str, Site, bool)>,
 }
 
 /// A finding, before it has places.
@@ -44,34 +44,58 @@ impl Reporter {
     pub fn report(&mut self, program: &Program, draft: Draft) {
         let own = written_at(program, &draft.at);
         let site = draft.at.chain[own];
-        if !self.seen.insert((draft.rule.name, site)) {
+        if !self.seen.insert((draft.rule.name, site, draft.level == Level::Note)) {
             return;
         }
-        let note = |site: Site, message: &str| Note { message: message.to_owned(), place: program.code.place(site.body, site.instruction), site };
+        let note = |site: Site, message: &str| Note {
+            message: message.to_owned(),
+            place: program.code.place(site.body, site.instruction),
+            site,
+        };
         let mut notes = Vec::new();
-        let is_wrapped = |event: &Event| program.wrappers.wrapped.contains_key(&event.chain[0].body) && event.chain.len() > 1;
+        let is_wrapped =
+            |event: &Event| program.wrappers.wrapped.contains_key(&event.chain[0].body) && event.chain.len() > 1;
         notes.extend(is_wrapped(&draft.at).then(|| note(draft.at.chain[0], "the call to MPI is here")));
         for (message, event) in &draft.notes {
             notes.push(note(event.chain[written_at(program, event)], message));
             notes.extend(is_wrapped(event).then(|| note(event.chain[0], "that call to MPI is here")));
         }
-        let callers = draft.at.chain[own + 1..].iter().take(MAX_CALLERS).map(|&caller| note(caller, "called from here"));
+        let callers =
+            draft.at.chain[own + 1..].iter().take(MAX_CALLERS).map(|&caller| note(caller, "called from here"));
         notes.extend(callers.filter(|note| note.place.line.is_some()));
         let place = program.code.place(site.body, site.instruction);
-        self.outcome.findings.push(Finding { rule: draft.rule.name, level: draft.level, message: draft.message, place, notes, site });
+        self.outcome.findings.push(Finding {
+            rule: draft.rule.name,
+            level: draft.level,
+            message: draft.message,
+            place,
+            notes,
+            site,
+        });
     }
 
     pub fn give_up(&mut self, program: &Program, site: Site, reason: String) {
         let place = program.code.place(site.body, site.instruction);
-        if self.outcome.not_analysed.iter().rev().take(8).all(|it| it.place.function != place.function || it.reason != reason) {
+        if self
+            .outcome
+            .not_analysed
+            .iter()
+            .rev()
+            .take(8)
+            .all(|it| it.place.function != place.function || it.reason != reason)
+        {
             self.outcome.not_analysed.push(NotAnalysed { place, reason });
         }
     }
 
     pub fn finish(mut self) -> Outcome {
-        self.outcome.findings.sort_by(|left, right| (&left.place, left.rule).cmp(&(&right.place, right.rule)));
+        self.outcome
+            .findings
+            .sort_by(|left, right| (&left.place, left.rule, right.level).cmp(&(&right.place, right.rule, left.level)));
         // Each file has its own copy of a header's function.
-        self.outcome.findings.dedup_by(|left, right| left.place.line.is_some() && (&left.place, left.rule) == (&right.place, right.rule));
+        self.outcome.findings.dedup_by(|left, right| {
+            left.place.line.is_some() && (&left.place, left.rule) == (&right.place, right.rule)
+        });
         self.outcome
     }
 }
@@ -86,7 +110,8 @@ impl Event {
 fn written_at(program: &Program, event: &Event) -> usize {
     let is_transparent = |site: &Site| {
         let symbol = program.code.symbol_of(site.body);
-        program.wrappers.wrapped.contains_key(&site.body) || ["_ZSt", "_ZNSt", "_ZNKSt", "_ZN9__gnu"].iter().any(|start| symbol.starts_with(start.as_bytes()))
+        program.wrappers.wrapped.contains_key(&site.body)
+            || ["_ZSt", "_ZNSt", "_ZNKSt", "_ZN9__gnu"].iter().any(|start| symbol.starts_with(start.as_bytes()))
     };
     event.chain.iter().position(|site| !is_transparent(site)).unwrap_or(event.chain.len() - 1)
 }

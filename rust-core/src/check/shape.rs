@@ -20,7 +20,10 @@ impl Shape {
     pub fn of(program: &Program, position: u32) -> Self {
         let body = program.code.body(position);
         let is_scalar = |it: &crate::ir::Instruction| it.opcode == Opcode::Alloca && it.category != Category::Aggregate;
-        let mut is_slot: Vec<_> = (0..).zip(body.instructions).map(|(at, it)| is_scalar(it) && body.operand(at, 0) == Value::Integer(1)).collect();
+        let mut is_slot: Vec<_> = (0..)
+            .zip(body.instructions)
+            .map(|(at, it)| is_scalar(it) && body.operand(at, 0) == Value::Integer(1))
+            .collect();
         let mut is_used_elsewhere = vec![false; is_slot.len()];
         for block in 0..body.blocks.len() as u32 {
             let range = body.instructions_of(block);
@@ -56,7 +59,10 @@ fn joins_of(program: &Program, position: u32, body: &Body) -> (Vec<bool>, Vec<u3
         let end = body.terminator_of(block);
         let ends_well = |call: usize| {
             let callee = body.callee(call as u32).map(|callee| program.code.meaning(callee));
-            callee.is_some_and(|it| matches!(it.builtin, Some(Builtin::Exit | Builtin::Stop)) || (it.body.is_some() && call as u32 + 1 == end))
+            callee.is_some_and(|it| {
+                matches!(it.builtin, Some(Builtin::Exit | Builtin::Stop))
+                    || (it.body.is_some() && call as u32 + 1 == end)
+            })
         };
         let opcode = body.instruction(end).opcode;
         if opcode == Opcode::Return || (opcode == Opcode::Unreachable && body.instructions_of(block).any(ends_well)) {
@@ -65,9 +71,12 @@ fn joins_of(program: &Program, position: u32, body: &Body) -> (Vec<bool>, Vec<u3
         edges.extend(body.normal_successors_of(block).iter().map(|&successor| (successor + 1, block + 1)));
     }
     edges.sort_unstable();
-    let first = |node| Block { first_instruction: 0, first_successor: edges.partition_point(|edge| edge.0 < node) as u32 };
-    let (blocks, successors): (Vec<_>, Vec<_>) = ((0..=count as u32).map(first).collect(), edges.iter().map(|edge| edge.1).collect());
-    let tree = Dominators::of(&Body { symbol: 0, blocks: &blocks, successors: &successors, instructions: &[], operands: &[] });
+    let first =
+        |node| Block { first_instruction: 0, first_successor: edges.partition_point(|edge| edge.0 < node) as u32 };
+    let (blocks, successors): (Vec<_>, Vec<_>) =
+        ((0..=count as u32).map(first).collect(), edges.iter().map(|edge| edge.1).collect());
+    let tree =
+        Dominators::of(&Body { symbol: 0, blocks: &blocks, successors: &successors, instructions: &[], operands: &[] });
     let (mut is_live, mut joins) = (vec![false; count], vec![NONE; count]);
     for (&node, &parent) in tree.blocks.iter().zip(&tree.parents).skip(1) {
         is_live[node as usize - 1] = true;

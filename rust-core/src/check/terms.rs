@@ -84,7 +84,8 @@ impl Terms {
         if let Some(&known) = self.derived.get(&(operator, left, right)) {
             return known;
         }
-        let term = self.fresh(self.trust(left).max(self.trust(right)).max(least), self.is_shared(left) && self.is_shared(right));
+        let term = self
+            .fresh(self.trust(left).max(self.trust(right)).max(least), self.is_shared(left) && self.is_shared(right));
         let form = self.form_mut(term.form);
         form.definition = Some((operator, left, right));
         form.bounds = if matches!(operator, Operator::Opaque(_)) { form.bounds } else { (0, 1) };
@@ -182,7 +183,10 @@ impl Terms {
             _ if term.form == 0 => {}
             (0, _) => self.confine(term, 1, FAR),
             (_, 0) => self.confine(term, -FAR, -1),
-            _ => self.root(term).into_iter().for_each(|root| self.form_mut(self.form(term.form).unit).excluded.push(root)),
+            _ => self
+                .root(term)
+                .into_iter()
+                .for_each(|root| self.form_mut(self.form(term.form).unit).excluded.push(root)),
         }
     }
 
@@ -191,25 +195,58 @@ impl Terms {
             return;
         }
         let Form { unit, scale, .. } = *self.form(term.form);
-        let shifted = |bound: i64| if bound.abs() >= FAR { None } else { Some(bound.saturating_sub(term.constant).clamp(-FAR, FAR) * scale.signum()) };
+        let shifted = |bound: i64| {
+            if bound.abs() >= FAR {
+                None
+            } else {
+                Some(bound.saturating_sub(term.constant).clamp(-FAR, FAR) * scale.signum())
+            }
+        };
         let (low, high) = if scale < 0 { (shifted(high), shifted(low)) } else { (shifted(low), shifted(high)) };
         let form = self.form_mut(unit);
         let before = form.bounds;
         form.bounds.0 = low.map_or(before.0, |low| before.0.max(-(-low).div_euclid(scale.abs())));
         form.bounds.1 = high.map_or(before.1, |high| before.1.min(high.div_euclid(scale.abs())));
-        let (Some((operator, left, right)), true) = (form.definition, form.bounds != before && form.bounds.0 == form.bounds.1) else { return };
+        // Where zero will do, a path takes it for a count and for each part of a sum, and never a negative number.
+        if form.bounds.1 == 0 && before.1 > 0 && form.bounds.0 <= 0 && form.parts.iter().all(|part| part.1 > 0) {
+            form.bounds.0 = 0;
+            let parts = form.parts.clone();
+            parts
+                .iter()
+                .filter(|_| parts.len() > 1)
+                .for_each(|&(form, _)| self.confine(Term { form, constant: 0 }, -FAR, 0));
+        }
+        let form = self.form(unit);
+        let (Some((operator, left, right)), true) =
+            (form.definition, form.bounds != before && form.bounds.0 == form.bounds.1)
+        else {
+            return;
+        };
         match (operator, form.bounds.0 != 0) {
             (Operator::IsZero, is_zero) => self.assume(left, !is_zero),
             (Operator::IsNegative, true) => self.confine(left, -FAR, -1),
             (Operator::IsNegative, false) => self.confine(left, 0, FAR),
-            (Operator::And, both @ true) | (Operator::Or, both @ false) => [left, right].into_iter().for_each(|it| self.assume(it, both)),
+            (Operator::And, both @ true) | (Operator::Or, both @ false) => {
+                [left, right].into_iter().for_each(|it| self.assume(it, both))
+            }
             // One of them must be so, and a path may choose which.
-            (Operator::And | Operator::Or, one) => self.assume(if self.truth(left) == Some(!one) { right } else { left }, one),
+            (Operator::And | Operator::Or, one) => {
+                self.assume(if self.truth(left) == Some(!one) { right } else { left }, one)
+            }
             (Operator::Opaque(_), _) => {}
         }
     }
 
     fn test(&mut self, operator: Operator, term: Term) -> Term {
+        // The parts of a sum are nearly always counts, and a path may choose them so.
+        if let Some(parts) = (term.form != 0)
+            .then(|| &self.form(self.form(term.form).unit).parts)
+            .filter(|it| it.len() > 1 && it.iter().all(|part| part.1 > 0))
+        {
+            for symbol in parts.clone().into_iter().map(|(form, _)| Term { form, constant: 0 }) {
+                self.confine(symbol, self.bounds(symbol).1.min(0), FAR);
+            }
+        }
         match self.outcome(operator, term, MAX_DEPTH) {
             Some(holds) => i64::from(holds).into(),
             None => self.derive(operator, term, 0.into(), Trust::Input),
@@ -221,7 +258,10 @@ impl Terms {
         match operator {
             Operator::IsNegative => (high < 0 || low >= 0).then_some(high < 0),
             _ if low == high || low > 0 || high < 0 => Some(low == 0),
-            _ => self.root(term).is_none_or(|root| self.form(self.form(term.form).unit).excluded.contains(&root)).then_some(false),
+            _ => self
+                .root(term)
+                .is_none_or(|root| self.form(self.form(term.form).unit).excluded.contains(&root))
+                .then_some(false),
         }
     }
 
@@ -240,7 +280,9 @@ impl Terms {
         let decided = |holds: Option<bool>| holds.map_or((0, 1), |holds| (holds.into(), holds.into()));
         let implied = match form.definition {
             _ if depth == 0 || form.bounds.0 == form.bounds.1 => form.bounds,
-            Some((test @ (Operator::IsZero | Operator::IsNegative), left, _)) => decided(self.outcome(test, left, deeper)),
+            Some((test @ (Operator::IsZero | Operator::IsNegative), left, _)) => {
+                decided(self.outcome(test, left, deeper))
+            }
             Some((operator @ (Operator::And | Operator::Or), left, right)) => {
                 let (left, right) = (self.bounds_within(left, deeper), self.bounds_within(right, deeper));
                 let join = if operator == Operator::And { i64::min } else { i64::max };
@@ -253,7 +295,8 @@ impl Terms {
         };
         let (mut low, mut high) = (implied.0.max(form.bounds.0), implied.1.min(form.bounds.1));
         for _ in &form.excluded {
-            (low, high) = (low + i64::from(form.excluded.contains(&low)), high - i64::from(form.excluded.contains(&high)));
+            (low, high) =
+                (low + i64::from(form.excluded.contains(&low)), high - i64::from(form.excluded.contains(&high)));
         }
         let constant = term.constant.clamp(-FAR, FAR);
         sum_of(scaled((low, high.max(low)), scale), (constant, constant))
@@ -270,7 +313,8 @@ impl Terms {
         }
         let divisor = parts.iter().fold(0, |divisor, part| greatest_common_divisor(divisor, part.1.abs()));
         let scale = divisor * parts[0].1.signum();
-        let unit = (scale != 1).then(|| self.intern(parts.iter().map(|&(symbol, factor)| (symbol, factor / scale)).collect()));
+        let unit =
+            (scale != 1).then(|| self.intern(parts.iter().map(|&(symbol, factor)| (symbol, factor / scale)).collect()));
         let trust = parts.iter().map(|part| self.form(part.0).trust).max().unwrap_or(Trust::Input);
         let is_shared = parts.iter().all(|part| self.form(part.0).is_shared);
         let form = self.forms.len() as u32 + 1;
@@ -282,7 +326,16 @@ impl Terms {
     }
 
     fn push(&mut self, parts: Parts, unit: u32, scale: i64, trust: Trust, is_shared: bool) {
-        self.forms.push(Form { parts, unit, scale, trust, is_shared, definition: None, bounds: (-FAR, FAR), excluded: SmallVec::new() });
+        self.forms.push(Form {
+            parts,
+            unit,
+            scale,
+            trust,
+            is_shared,
+            definition: None,
+            bounds: (-FAR, FAR),
+            excluded: SmallVec::new(),
+        });
     }
 
     fn form(&self, form: u32) -> &Form {
@@ -300,7 +353,9 @@ fn scaled((low, high): (i64, i64), factor: i64) -> (i64, i64) {
 }
 
 fn sum_of(left: (i64, i64), right: (i64, i64)) -> (i64, i64) {
-    let add = |left: i64, right: i64, far: i64| if left == far || right == far { far } else { (left + right).clamp(-FAR, FAR) };
+    let add = |left: i64, right: i64, far: i64| {
+        if left == far || right == far { far } else { (left + right).clamp(-FAR, FAR) }
+    };
     (add(left.0, right.0, -FAR), add(left.1, right.1, FAR))
 }
 

@@ -116,20 +116,26 @@ struct Finder<'a> {
 
 impl<'a> Finder<'a> {
     fn new(program: &'a Program<'a>, position: u32, region: Region, depth: u32) -> Self {
-        let (body, shape, blocks) = (program.code.body(position), program.shape(position), program.blocks_of(position, region));
+        let (body, shape, blocks) =
+            (program.code.body(position), program.shape(position), program.blocks_of(position, region));
         let (is_function, stored, targets) = (region == Region::Function, FxHashMap::default(), FxHashMap::default());
         Self { program, position, body, shape, is_function, blocks, depth, stored, targets, writes: Writes::default() }
     }
 
     fn find(mut self) -> Writes {
         let body = self.body;
-        let all: Vec<_> = self.blocks.iter().flat_map(|&block| body.instructions_of(block)).map(|at| at as u32).collect();
+        let all: Vec<_> =
+            self.blocks.iter().flat_map(|&block| body.instructions_of(block)).map(|at| at as u32).collect();
         self.writes.weight = all.len() as u64;
         self.program.effort.set(self.program.effort.get() + if self.is_function { 0 } else { all.len() as u64 / 4 });
         for &at in &all {
-            let is_copy = body.callee(at).is_some_and(|callee| self.program.code.meaning(callee).builtin == Some(Builtin::Copy));
+            let is_copy =
+                body.callee(at).is_some_and(|callee| self.program.code.meaning(callee).builtin == Some(Builtin::Copy));
             let (value, address) = if is_copy { (1, 0) } else { (0, 1) };
-            if let Some(alloca) = (is_copy || body.instruction(at).opcode == Opcode::Store).then(|| self.alloca_under(body.operand(at, address))).flatten() {
+            if let Some(alloca) = (is_copy || body.instruction(at).opcode == Opcode::Store)
+                .then(|| self.alloca_under(body.operand(at, address)))
+                .flatten()
+            {
                 self.stored.entry(alloca).or_default().push((body.operand(at, value), is_copy));
             }
         }
@@ -137,23 +143,35 @@ impl<'a> Finder<'a> {
             let instruction = body.instruction(at);
             match instruction.opcode {
                 Opcode::Store if self.shape.slot_in(body.operand(at, 1)).is_some() => {}
-                Opcode::Store => self.add(body.operand(at, 1), Some(instruction.size), mask_of(instruction.category, instruction.size)),
+                Opcode::Store => self.add(
+                    body.operand(at, 1),
+                    Some(instruction.size),
+                    mask_of(instruction.category, instruction.size),
+                ),
                 Opcode::Atomic => self.add(body.operand(at, 0), Some(instruction.size), EVERYTHING),
                 Opcode::Call => self.call(at),
-                Opcode::Return if instruction_gives_address(body, at) => self.writes.results.extend(self.addresses(body.operand(at, 0))),
+                Opcode::Return if instruction_gives_address(body, at) => {
+                    self.writes.results.extend(self.addresses(body.operand(at, 0)))
+                }
                 _ => {}
             }
-            self.writes.registers.extend((self.shape.is_used_elsewhere[at as usize] && instruction.opcode != Opcode::Alloca).then_some(at));
+            self.writes.registers.extend(
+                (self.shape.is_used_elsewhere[at as usize] && instruction.opcode != Opcode::Alloca).then_some(at),
+            );
         }
         self.writes.registers.extend(self.stored.keys().filter(|&&alloca| self.shape.is_slot[alloca as usize]));
         // Too many are merged: first those in one object, and then all that one base leads to.
         for coarsen in [|it: Address| it.moved(None), |it: Address| Address::of(it.base, 0).deep()] {
             if self.targets.len() > MAX_TARGETS {
-                std::mem::take(&mut self.targets).into_iter().for_each(|(address, target)| self.insert(coarsen(address), target));
+                std::mem::take(&mut self.targets)
+                    .into_iter()
+                    .for_each(|(address, target)| self.insert(coarsen(address), target));
             }
         }
         self.writes.targets = self.targets.into_iter().collect();
-        self.writes.targets.sort_by(|left, right| right.0.loads.len().cmp(&left.0.loads.len()).then(left.0.cmp(&right.0)));
+        self.writes
+            .targets
+            .sort_by(|left, right| right.0.loads.len().cmp(&left.0.loads.len()).then(left.0.cmp(&right.0)));
         self.writes.results.sort_unstable();
         self.writes.results.dedup();
         self.writes
@@ -166,7 +184,11 @@ impl<'a> Finder<'a> {
         if let Some(callees) = self.callees(at) {
             callees.into_iter().for_each(|callee| self.add_callee(callee, |position| Some(argument(position))));
         } else if let Some(Builtin::Copy | Builtin::Fill) = meaning.and_then(|it| it.builtin) {
-            self.add(argument(0), if let Value::Integer(bytes) = argument(2) { bytes.try_into().ok() } else { None }, EVERYTHING);
+            self.add(
+                argument(0),
+                if let Value::Integer(bytes) = argument(2) { bytes.try_into().ok() } else { None },
+                EVERYTHING,
+            );
         } else if let Some(model) = meaning.and_then(|it| it.model) {
             self.add_model(model, at);
         } else if self.program.kinds_of_call(self.position, at) != 0 {
@@ -178,16 +200,27 @@ impl<'a> Finder<'a> {
     fn add_model(&mut self, model: &Model, at: u32) {
         let arguments = self.body.call(at).1;
         let outlined = crate::census::threading::outlined_by(self.program.code, self.position, at);
-        if let (Some(crate::catalog::Action::Parallel), Some(outlined), true) = (model.action.as_ref(), outlined, model.is_variadic) {
+        if let (Some(crate::catalog::Action::Parallel), Some(outlined), true) =
+            (model.action.as_ref(), outlined, model.is_variadic)
+        {
             // The region gets two numbers of its thread, and then the call's variadic arguments.
-            return self.add_callee(outlined, |position| Some(arguments.get(position.checked_sub(2)? + model.arity())?.get()));
+            return self
+                .add_callee(outlined, |position| Some(arguments.get(position.checked_sub(2)? + model.arity())?.get()));
         }
         outlined.into_iter().for_each(|callback| self.add_callee(callback, |_| None));
         for (position, argument) in arguments.iter().enumerate() {
-            let Some(parameter) = model.parameters.get(position).or(model.parameters.last().filter(|_| model.is_variadic)) else { break };
+            let Some(parameter) =
+                model.parameters.get(position).or(model.parameters.last().filter(|_| model.is_variadic))
+            else {
+                break;
+            };
             match parameter.write.as_ref().map(|output| &output.extent[..]) {
                 Some([Term::Number(bytes)]) => self.add(argument.get(), Some(u32::from_le_bytes(*bytes)), EVERYTHING),
-                Some([Term::Element]) if model.routine.is_some() && parameter.role != Some(crate::catalog::Role::Status) => self.add(argument.get(), Some(4), EVERYTHING),
+                Some([Term::Element])
+                    if model.routine.is_some() && parameter.role != Some(crate::catalog::Role::Status) =>
+                {
+                    self.add(argument.get(), Some(4), EVERYTHING)
+                }
                 Some([]) if model.routine.is_none() => self.add_deep(argument.get()),
                 Some(_) => self.add(argument.get(), None, EVERYTHING),
                 None => {}
@@ -200,7 +233,9 @@ impl<'a> Finder<'a> {
         self.writes.has_unknown_call |= theirs.has_unknown_call;
         self.writes.weight = self.writes.weight.saturating_add(theirs.weight);
         for (address, target) in &theirs.targets {
-            self.translated(address, &argument, &mut MAX_TRACE_STEPS.clone()).into_iter().for_each(|ours| self.insert(ours, *target));
+            self.translated(address, &argument, &mut MAX_TRACE_STEPS.clone())
+                .into_iter()
+                .for_each(|ours| self.insert(ours, *target));
         }
     }
 
@@ -212,19 +247,35 @@ impl<'a> Finder<'a> {
     }
 
     /// A callee's address, in the terms of this region.
-    fn translated(&self, theirs: &Address, argument: &impl Fn(usize) -> Option<Value>, steps: &mut u32) -> Vec<Address> {
+    fn translated(
+        &self,
+        theirs: &Address,
+        argument: &impl Fn(usize) -> Option<Value>,
+        steps: &mut u32,
+    ) -> Vec<Address> {
         let bases = match theirs.base {
-            Base::Argument(position) => argument(position as usize).map(|value| self.trace(value, steps)).unwrap_or_default(),
+            Base::Argument(position) => {
+                argument(position as usize).map(|value| self.trace(value, steps)).unwrap_or_default()
+            }
             Base::Global(_) => return vec![theirs.clone()],
             Base::Register(_) => return Vec::new(),
         };
-        let loaded = theirs.loads.iter().fold(bases, |all, &offset| all.into_iter().flat_map(|it| self.load(it.moved(Some(offset)), steps)).collect());
-        if theirs.is_deep { self.deepened(loaded, steps) } else { loaded.into_iter().map(|it| it.moved(theirs.offset)).collect() }
+        let loaded = theirs.loads.iter().fold(bases, |all, &offset| {
+            all.into_iter().flat_map(|it| self.load(it.moved(Some(offset)), steps)).collect()
+        });
+        if theirs.is_deep {
+            self.deepened(loaded, steps)
+        } else {
+            loaded.into_iter().map(|it| it.moved(theirs.offset)).collect()
+        }
     }
 
     fn add(&mut self, address: Value, size: Option<u32>, mask: Mask) {
         for address in self.addresses(address) {
-            self.insert(if size.is_some() { address } else { address.moved(None) }, Target { size: size.unwrap_or(0), mask });
+            self.insert(
+                if size.is_some() { address } else { address.moved(None) },
+                Target { size: size.unwrap_or(0), mask },
+            );
         }
     }
 
@@ -266,7 +317,9 @@ impl<'a> Finder<'a> {
                 let stored = self.stored.get(&slot).map_or(&[][..], Vec::as_slice);
                 let is_fixed = stored.len() <= usize::from(self.is_function);
                 // A step of a pointer leads back here, so each store gets a share of the steps.
-                let each = stored.iter().flat_map(|&(value, _)| self.trace(value, &mut (*steps / (stored.len() as u32 + u32::from(!is_fixed)))));
+                let each = stored.iter().flat_map(|&(value, _)| {
+                    self.trace(value, &mut (*steps / (stored.len() as u32 + u32::from(!is_fixed))))
+                });
                 let all = each.chain([Address::of(Base::Register(slot), 0)].into_iter().filter(|_| !self.is_function));
                 all.map(|it| if is_fixed { it } else { it.moved(None) }).collect()
             }
@@ -287,7 +340,8 @@ impl<'a> Finder<'a> {
     fn results_of(&self, at: u32, steps: &mut u32) -> Vec<Address> {
         let argument = |position: usize| self.body.call(at).1.get(position).map(|it| it.get());
         if let Some(callees) = self.callees(at) {
-            let writes = callees.into_iter().map(|callee| self.program.writes_within(callee, Region::Function, self.depth - 1));
+            let writes =
+                callees.into_iter().map(|callee| self.program.writes_within(callee, Region::Function, self.depth - 1));
             let mut theirs: Vec<_> = writes.flat_map(|writes| writes.results.clone()).collect();
             if theirs.len() > MAX_LOADS {
                 theirs = theirs.into_iter().map(|it| Address::of(it.base, 0).deep()).collect();
@@ -296,7 +350,12 @@ impl<'a> Finder<'a> {
             return theirs.iter().flat_map(|it| self.translated(it, &argument, steps)).collect();
         }
         let model = self.body.callee(at).and_then(|callee| self.program.code.meaning(callee).model);
-        let arguments = self.body.call(at).1.iter().filter(|_| !model.is_some_and(|it| matches!(it.returns, Returns::Fresh | Returns::Static)));
+        let arguments = self
+            .body
+            .call(at)
+            .1
+            .iter()
+            .filter(|_| !model.is_some_and(|it| matches!(it.returns, Returns::Fresh | Returns::Static)));
         arguments.flat_map(|it| self.trace(it.get(), steps)).map(Address::deep).collect()
     }
 
@@ -308,13 +367,19 @@ impl<'a> Finder<'a> {
     }
 
     fn deepened(&self, addresses: Vec<Address>, steps: &mut u32) -> Vec<Address> {
-        addresses.into_iter().flat_map(|it| self.contents(&it, steps).into_iter().chain([it])).map(Address::deep).collect()
+        addresses
+            .into_iter()
+            .flat_map(|it| self.contents(&it, steps).into_iter().chain([it]))
+            .map(Address::deep)
+            .collect()
     }
 
     fn contents(&self, address: &Address, steps: &mut u32) -> Vec<Address> {
         let (Base::Register(alloca), []) = (address.base, &address.loads[..]) else { return Vec::new() };
         let stored = self.stored.get(&alloca).into_iter().flatten().filter(|_| !self.shape.is_slot[alloca as usize]);
-        let traced = stored.flat_map(|&(value, is_copy)| self.trace(value, &mut (*steps / 3)).into_iter().map(move |it| (it, is_copy)));
+        let traced = stored.flat_map(|&(value, is_copy)| {
+            self.trace(value, &mut (*steps / 3)).into_iter().map(move |it| (it, is_copy))
+        });
         traced.map(|(it, is_copy)| if is_copy { it.deep() } else { it.moved(None) }).collect()
     }
 
@@ -330,7 +395,10 @@ impl<'a> Finder<'a> {
 fn instruction_gives_address(body: &Body, at: u32) -> bool {
     use crate::ir::Category;
     match body.operand(at, 0) {
-        Value::Instruction(result) => matches!(body.instruction(result).category, Category::Pointer | Category::Aggregate) || body.instruction(result).opcode == Opcode::Offset,
+        Value::Instruction(result) => {
+            matches!(body.instruction(result).category, Category::Pointer | Category::Aggregate)
+                || body.instruction(result).opcode == Opcode::Offset
+        }
         _ => true,
     }
 }

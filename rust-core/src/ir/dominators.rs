@@ -34,7 +34,8 @@ impl Dominators {
             predecessors[*first as usize] = from;
         });
 
-        let mut dominators = Self { blocks, parents: Vec::new(), first_predecessor, predecessors, subtrees: Vec::new() };
+        let mut dominators =
+            Self { blocks, parents: Vec::new(), first_predecessor, predecessors, subtrees: Vec::new() };
         dominators.parents = dominators.immediate_dominators(parents);
         dominators.subtrees = subtrees(&dominators.parents);
         dominators

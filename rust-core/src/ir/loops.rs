@@ -42,7 +42,8 @@ impl Loops {
             }
         }
 
-        let mut loops = Self { depths: vec![0; body.blocks.len()], enclosing: vec![NONE; body.blocks.len()], headers: Vec::new() };
+        let mut loops =
+            Self { depths: vec![0; body.blocks.len()], enclosing: vec![NONE; body.blocks.len()], headers: Vec::new() };
         for (node, &block) in dominators.blocks.iter().enumerate() {
             let header = dominators.blocks.get(enclosing[node] as usize).copied().unwrap_or(NONE);
             loops.enclosing[block as usize] = header;

@@ -26,9 +26,9 @@ pub fn tokens(file: &str, text: &str) -> Result<Vec<Token>, String> {
     let (mut lexer, mut tokens) = (Lexer { rest: text, at: Position::start_of(file) }, Vec::new());
     while let Some(first) = lexer.skip_blanks(false) {
         let at = lexer.at.clone();
-        let mut add = |kind: Kind| {
+        let mut add_below = |kind: Kind, lines: usize| {
             if !at.is_system && (!tokens.is_empty() || matches!(kind, Kind::Directive(_))) {
-                tokens.push(Token { kind, at: at.clone() });
+                tokens.push(Token { kind, at: Position { line: at.line.wrapping_add(lines as u32), ..at.clone() } });
             }
         };
         if first == '#' {
@@ -37,19 +37,22 @@ pub fn tokens(file: &str, text: &str) -> Result<Vec<Token>, String> {
                 Some(text) if text.len() > MAX_DIRECTIVE_BYTES => {
                     return Err(at.refusal("a directive has too many bytes", MAX_DIRECTIVE_BYTES));
                 }
-                Some(text) => add(Kind::Directive(text.to_owned())),
+                Some(text) => add_below(Kind::Directive(text.to_owned()), 0),
                 None => lexer.at.follow_marker(&line[1..]),
             }
         } else if let Some(attribute) = lexer.attribute() {
-            attribute_directives(attribute).for_each(|text| add(Kind::Directive(text)));
+            attribute_directives(attribute).for_each(|(text, lines)| add_below(Kind::Directive(text), lines));
         } else {
             let text = lexer.token(first);
             let keyword = KEYWORDS.into_iter().find(|keyword| *keyword == text).map(Kind::Keyword);
-            add(keyword.unwrap_or(if "(){}[];:".contains(first) && text != "::" {
-                Kind::Mark(first)
-            } else {
-                Kind::Other
-            }));
+            add_below(
+                keyword.unwrap_or(if "(){}[];:".contains(first) && text != "::" {
+                    Kind::Mark(first)
+                } else {
+                    Kind::Other
+                }),
+                0,
+            );
         }
     }
     Ok(tokens)
@@ -60,15 +63,16 @@ fn after_omp(pragma: &str) -> Option<&str> {
 }
 
 /// The directives of `[[omp::directive(...)]]` and `[[omp::sequence(...)]]`.
-fn attribute_directives(attribute: &str) -> impl Iterator<Item = String> {
-    let parts = attribute.split("directive").skip(1).filter(|_| attribute.contains("omp"));
-    parts.filter_map(|part| {
+/// Each comes with the number of lines before it.
+fn attribute_directives(attribute: &str) -> impl Iterator<Item = (String, usize)> {
+    attribute.match_indices("directive").filter(|_| attribute.contains("omp")).filter_map(|(at, word)| {
+        let (part, lines) = (&attribute[at + word.len()..], attribute[..at].matches('\n').count());
         let (inside, mut depth) = (part.trim_start().strip_prefix('(')?, 1);
         let end = inside.find(|mark| {
             depth += i32::from(mark == '(') - i32::from(mark == ')');
             depth == 0
         });
-        Some(inside[..end.unwrap_or(inside.len())].to_owned())
+        Some((inside[..end.unwrap_or(inside.len())].to_owned(), lines))
     })
 }
 

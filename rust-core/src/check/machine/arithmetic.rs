@@ -18,16 +18,22 @@ impl Machine<'_> {
             (Opcode::Offset, _) => self.offset(left, operands),
             (Opcode::Copy, _) => left,
             (Opcode::Select, _) => self.select(left, right, &operands[2]),
-            (Opcode::Extract, Val::Aggregate(object)) => self.load(Val::Pointer(object, operands[1].value.into()), instruction.size, instruction.category),
+            (Opcode::Extract, Val::Aggregate(object)) => {
+                self.load(Val::Pointer(object, operands[1].value.into()), instruction.size, instruction.category)
+            }
             (Opcode::Extract, _) => Val::Unset,
             (Opcode::Insert, _) => self.insert(left, right, instruction.size, operands),
             (Opcode::Truncate | Opcode::SignExtend | Opcode::ZeroExtend, Val::Handle(_)) => left,
-            (Opcode::Compare, _) if instruction.category != Category::Float => Val::Int(self.compare(instruction.predicate, left, right)),
+            (Opcode::Compare, _) if instruction.category != Category::Float => {
+                Val::Int(self.compare(instruction.predicate, left, right))
+            }
             (Opcode::Add, Val::Pointer(object, offset)) if matches!(right, Val::Int(_)) => {
                 let added = self.term_of(right);
                 Val::Pointer(object, self.terms.combine(offset, 1, added))
             }
-            _ if instruction.category == Category::Float || instruction.opcode == Opcode::ToInteger => self.floating(instruction, left, right),
+            _ if instruction.category == Category::Float || instruction.opcode == Opcode::ToInteger => {
+                self.floating(instruction, left, right)
+            }
             _ if instruction.category == Category::Other => Val::Unset,
             _ => {
                 let (left, right) = (self.term_of(left), self.term_of(right));
@@ -61,7 +67,9 @@ impl Machine<'_> {
         match (left, right) {
             (Val::Handle(left), Val::Handle(right)) => i64::from(left == right).into(),
             (Val::Handle(handle), other) | (other, Val::Handle(handle)) => self.handle_equals(handle, other),
-            (Val::Pointer(left, _), Val::Pointer(right, _)) if left != right && is_known(left) && is_known(right) => 0.into(),
+            (Val::Pointer(left, _), Val::Pointer(right, _)) if left != right && is_known(left) && is_known(right) => {
+                0.into()
+            }
             (Val::Pointer(object, _), Val::Int(Term { form: 0, .. })) if is_known(object) => 0.into(),
             _ => {
                 let (left, right) = (self.term_of(left), self.term_of(right));
@@ -88,7 +96,13 @@ impl Machine<'_> {
     fn select(&mut self, condition: Val, chosen: Val, other: &Operand) -> Val {
         let (condition, other) = (self.term_of(condition), self.evaluate(other));
         match (self.terms.truth(condition), chosen, other) {
-            (Some(holds), ..) => if holds { chosen } else { other },
+            (Some(holds), ..) => {
+                if holds {
+                    chosen
+                } else {
+                    other
+                }
+            }
             _ if chosen == other => chosen,
             (_, Val::Int(chosen), Val::Int(other)) if chosen.form == other.form => {
                 Val::Int(self.terms.combine(other, chosen.constant.wrapping_sub(other.constant), condition))
@@ -96,7 +110,10 @@ impl Machine<'_> {
             _ => {
                 let (first, second) = (self.term_of(chosen), self.term_of(other));
                 // A store through the result could change either.
-                self.process.memory.forget_reachable([chosen, other].into_iter().filter(|it| matches!(it, Val::Pointer(..))), EVERYTHING);
+                self.process.memory.forget_reachable(
+                    [chosen, other].into_iter().filter(|it| matches!(it, Val::Pointer(..))),
+                    EVERYTHING,
+                );
                 let both = self.terms.derive(Operator::Opaque(Opcode::Select.repr.into()), first, second, Trust::Lost);
                 Val::Int(self.terms.derive(Operator::Opaque(Opcode::Phi.repr.into()), condition, both, Trust::Lost))
             }
@@ -119,7 +136,8 @@ impl Machine<'_> {
 
     fn floating(&mut self, instruction: &Instruction, left: Val, right: Val) -> Val {
         let known = |value| if let Val::Float(bits) = value { Some(f64::from_bits(bits)) } else { None };
-        let float = |number: f64| Val::Float(if instruction.size == 4 { f64::from(number as f32) } else { number }.to_bits());
+        let float =
+            |number: f64| Val::Float(if instruction.size == 4 { f64::from(number as f32) } else { number }.to_bits());
         match (instruction.opcode, known(left), known(right), self.number(left)) {
             (Opcode::ToFloat, _, _, Some(integer)) => float(integer as f64),
             (Opcode::ToInteger, Some(number), ..) => Val::Int((number as i64).into()),
@@ -135,7 +153,8 @@ impl Machine<'_> {
             }
             _ => {
                 let (left, right) = (self.term_of(left), self.term_of(right));
-                let operator = Operator::Opaque(u32::from_le_bytes([instruction.opcode.repr, instruction.predicate, 1, 0]));
+                let operator =
+                    Operator::Opaque(u32::from_le_bytes([instruction.opcode.repr, instruction.predicate, 1, 0]));
                 let result = self.terms.derive(operator, left, right, Trust::Parameter);
                 if instruction.opcode == Opcode::Compare {
                     self.terms.confine(result, 0, 1);
@@ -147,13 +166,17 @@ impl Machine<'_> {
 
     fn integer(&mut self, instruction: &Instruction, left: Term, right: Term) -> Term {
         let (opcode, bits, terms) = (instruction.opcode, u32::from(instruction.bits), &mut self.terms);
+        let (whole_left, whole_right) = (left, right);
         let (left, right) = (terms.simplified(left), terms.simplified(right));
-        if let Some(value) = (left.form == 0 && right.form == 0).then(|| folded(opcode, bits, left.constant, right.constant)).flatten() {
+        if let Some(value) =
+            (left.form == 0 && right.form == 0).then(|| folded(opcode, bits, left.constant, right.constant)).flatten()
+        {
             return value.into();
         }
         let is_truth = |term: Term| matches!(terms.bounds(term), (0 | 1, 0 | 1));
         match (opcode, (right.form == 0).then_some(right.constant)) {
-            (Opcode::Add, _) => terms.combine(left, 1, right),
+            // A sum keeps its parts, so that each can be taken for a count.
+            (Opcode::Add, _) => terms.combine(whole_left, 1, whole_right),
             (Opcode::Subtract, _) => terms.subtract(left, right),
             (Opcode::Multiply, _) => terms.multiply(left, right),
             (Opcode::ShiftLeft, Some(shift @ 0..32)) => terms.multiply(left, (1 << shift).into()),
@@ -164,12 +187,19 @@ impl Machine<'_> {
             }
             (Opcode::Truncate | Opcode::SignExtend | Opcode::ZeroExtend, _) | (Opcode::Divide, Some(1)) => left,
             (Opcode::Xor, Some(1)) if is_truth(left) => terms.not(left),
-            (Opcode::And, _) if is_truth(left) && is_truth(right) => terms.derive(Operator::And, left, right, Trust::Input),
-            (Opcode::Or, _) if is_truth(left) && is_truth(right) => terms.derive(Operator::Or, left, right, Trust::Input),
+            (Opcode::And, _) if is_truth(left) && is_truth(right) => {
+                terms.derive(Operator::And, left, right, Trust::Input)
+            }
+            (Opcode::Or, _) if is_truth(left) && is_truth(right) => {
+                terms.derive(Operator::Or, left, right, Trust::Input)
+            }
             _ => {
-                let result = terms.derive(Operator::Opaque(u32::from(opcode.repr) | 1 << 24), left, right, Trust::Parameter);
+                let result =
+                    terms.derive(Operator::Opaque(u32::from(opcode.repr) | 1 << 24), left, right, Trust::Parameter);
                 match (opcode, terms.bounds(left).0 >= 0, right.form == 0 && right.constant > 0) {
-                    (Opcode::Remainder | Opcode::UnsignedRemainder, true, true) => terms.confine(result, 0, right.constant - 1),
+                    (Opcode::Remainder | Opcode::UnsignedRemainder, true, true) => {
+                        terms.confine(result, 0, right.constant - 1)
+                    }
                     (Opcode::And, _, true) => terms.confine(result, 0, right.constant),
                     _ => {}
                 }

@@ -32,7 +32,11 @@ impl Machine<'_> {
         let result = result.map_or(Val::Unset, |operand| self.evaluate(operand));
         if self.process.frames.len() == 1 && self.process.knows_globals {
             // Fortran's main program returns nothing.
-            return if result == Val::Unset || self.number(result) == Some(0) { self.end_program() } else { Err(Stop::Aborted) };
+            return if result == Val::Unset || self.number(result) == Some(0) {
+                self.end_program()
+            } else {
+                Err(Stop::Aborted)
+            };
         }
         self.process.mpi.returned = Some(result);
         if let Some(join) = self.frame().joins.first() {
@@ -57,9 +61,13 @@ impl Machine<'_> {
         };
         let result = match (meaning.body, meaning.identity, meaning.model) {
             (Some(body), ..) => return self.call_body(body, arguments),
-            (_, MpiSymbol::Routine(spelling), Some(model)) => self.call_mpi(symbol, spelling.routine, model, &arguments)?,
+            (_, MpiSymbol::Routine(spelling), Some(model)) => {
+                self.call_mpi(symbol, spelling.routine, model, &arguments)?
+            }
             _ if let Some(result) = self.call_builtin(meaning.builtin, &arguments)? => result,
-            (_, _, Some(model)) if model.action == Some(Action::Parallel) && model.is_variadic => return self.fork(model, &arguments),
+            (_, _, Some(model)) if model.action == Some(Action::Parallel) && model.is_variadic => {
+                return self.fork(model, &arguments);
+            }
             (_, _, Some(model)) => self.call_model(symbol, model, &arguments)?,
             _ if self.program.kinds_of_symbol(symbol) == 0 => self.function_of(symbol, &arguments),
             _ => self.call_unknown(&arguments).map(|()| Val::Unset)?,
@@ -69,8 +77,14 @@ impl Machine<'_> {
 
     pub(super) fn skip_static_constructors(&mut self) {
         let code = self.program.code;
-        let lists = code.module.symbols.iter().filter(|it| it.name == b"llvm.global_ctors" && it.initial.kind == OperandKind::Aggregate);
-        let entries = lists.flat_map(|list| code.module.pieces_of(list.initial)).filter(|piece| piece.value.kind == OperandKind::Symbol);
+        let lists = code
+            .module
+            .symbols
+            .iter()
+            .filter(|it| it.name == b"llvm.global_ctors" && it.initial.kind == OperandKind::Aggregate);
+        let entries = lists
+            .flat_map(|list| code.module.pieces_of(list.initial))
+            .filter(|piece| piece.value.kind == OperandKind::Symbol);
         for body in entries.filter_map(|piece| code.meaning(piece.value.index).body) {
             _ = self.skip_body(body, &[]);
         }
@@ -78,7 +92,11 @@ impl Machine<'_> {
 
     fn symbol_at(&self, address: Val) -> Option<u32> {
         match address {
-            Val::Pointer(object, Term { form: 0, constant: 0 }) if let Storage::Global(symbol) = self.process.memory[object].storage => Some(symbol),
+            Val::Pointer(object, Term { form: 0, constant: 0 })
+                if let Storage::Global(symbol) = self.process.memory[object].storage =>
+            {
+                Some(symbol)
+            }
             _ => None,
         }
     }
@@ -105,7 +123,10 @@ impl Machine<'_> {
             0 => weight <= PLAIN_WEIGHT,
             _ => weight <= MPI_WEIGHT || frames.len() < NEAR_FRAMES,
         };
-        if is_affordable && frames.len() < MAX_FRAMES && frames.iter().filter(|frame| frame.body == body).count() < MAX_RECURSION {
+        if is_affordable
+            && frames.len() < MAX_FRAMES
+            && frames.iter().filter(|frame| frame.body == body).count() < MAX_RECURSION
+        {
             self.enter(body, arguments);
             return Ok(());
         }
@@ -136,8 +157,11 @@ impl Machine<'_> {
     /// A parallel region runs as a team of one. What other threads would do in it is passed over.
     fn fork(&mut self, model: &Model, arguments: &[Val]) -> Step {
         let outlined = arguments.iter().find_map(|&argument| self.program.code.meaning(self.symbol_at(argument)?).body);
-        let Some(outlined) = outlined else { return self.call_unknown(arguments).and_then(|()| self.finish_call(Val::Unset)) };
-        let passed: Vec<_> = [self.lost(), self.lost()].iter().chain(arguments.iter().skip(model.arity())).copied().collect();
+        let Some(outlined) = outlined else {
+            return self.call_unknown(arguments).and_then(|()| self.finish_call(Val::Unset));
+        };
+        let passed: Vec<_> =
+            [self.lost(), self.lost()].iter().chain(arguments.iter().skip(model.arity())).copied().collect();
         if self.program.kinds_of_body(outlined) & RELEVANT == 0 && !self.process.mpi.is_watching() {
             return self.skip_body(outlined, &passed).and_then(|()| self.finish_call(Val::Unset));
         }
@@ -150,16 +174,23 @@ impl Machine<'_> {
         let (first, second) = (argument(0), argument(1));
         Ok(Some(match builtin {
             Some(Builtin::Copy | Builtin::Fill) => {
-                let (Some((object, offset)), length) = (self.resolve(first), self.term_of(argument(2))) else { return Ok(Some(first)) };
+                let (Some((object, offset)), length) = (self.resolve(first), self.term_of(argument(2))) else {
+                    return Ok(Some(first));
+                };
                 let source = if builtin == Some(Builtin::Copy) { self.resolve(second) } else { None };
                 source.into_iter().for_each(|(object, offset)| self.touch(object, offset, Some(length), false));
                 self.touch(object, offset, Some(length), true);
-                let fill = if builtin == Some(Builtin::Fill) && self.number(second) == Some(0) { Fill::Zero } else { Fill::Unknown(Trust::Lost) };
+                let fill = if builtin == Some(Builtin::Fill) && self.number(second) == Some(0) {
+                    Fill::Zero
+                } else {
+                    Fill::Unknown(Trust::Lost)
+                };
                 match (source, self.terms.value(length)) {
                     (Some(source), Some(length)) => self.copy(object, offset, source, length),
                     (_, length) => {
                         // Handles may have been copied, unseen.
-                        let cells = source.into_iter().flat_map(|(source, _)| self.process.memory[source].cells.clone());
+                        let cells =
+                            source.into_iter().flat_map(|(source, _)| self.process.memory[source].cells.clone());
                         cells.collect::<Vec<_>>().into_iter().for_each(|cell| self.lose(cell.value));
                         self.process.memory.refill(object, offset, length, EVERYTHING, fill);
                     }
@@ -186,7 +217,9 @@ impl Machine<'_> {
             Some(Builtin::CopyIn) => {
                 let copy = self.allocate(None, Fill::Unknown(Trust::Lost));
                 self.process.memory[copy].storage = Storage::Temporary;
-                self.process.memory.forget_reachable(self.process.memory.known_object(first).map(|it| Val::Pointer(it, 0.into())), 1);
+                self.process
+                    .memory
+                    .forget_reachable(self.process.memory.known_object(first).map(|it| Val::Pointer(it, 0.into())), 1);
                 self.store(first, Val::Pointer(copy, 0.into()), 8, Category::Pointer);
                 Val::Unset
             }
@@ -231,8 +264,14 @@ impl Machine<'_> {
             if let Some(callback) = self.symbol_at(argument).and_then(|symbol| self.program.code.meaning(symbol).body) {
                 self.skip_body(callback, &[])?;
             }
-            let Some(parameter) = model.parameters.get(position).or(model.parameters.last().filter(|_| model.is_variadic)) else { break };
-            let is_accessed = parameter.write.is_some() || parameter.is_freed || (parameter.read.is_some() && position < model.arity());
+            let Some(parameter) =
+                model.parameters.get(position).or(model.parameters.last().filter(|_| model.is_variadic))
+            else {
+                break;
+            };
+            let is_accessed = parameter.write.is_some()
+                || parameter.is_freed
+                || (parameter.read.is_some() && position < model.arity());
             let Some((object, offset)) = is_accessed.then(|| self.resolve(argument)).flatten() else { continue };
             if let Some(extent) = parameter.read.as_ref().filter(|_| position < model.arity()) {
                 let length = self.extent(extent, model, arguments);
@@ -241,16 +280,27 @@ impl Machine<'_> {
             if let Some(output) = parameter.write.as_ref() {
                 let length = self.extent(&output.extent, model, arguments);
                 self.touch(object, offset, length, true);
-                let fill = if output.spread == Spread::Varies && builtin.is_none() { Fill::Shared(self.input()) } else { Fill::Unknown(Trust::Lost) };
+                let fill = if output.spread == Spread::Varies && builtin.is_none() {
+                    Fill::Shared(self.input())
+                } else {
+                    Fill::Unknown(Trust::Lost)
+                };
                 match length.and_then(|length| self.terms.value(length)) {
-                    None if output.extent.is_empty() && position < model.arity() => _ = self.process.memory.forget_reachable([argument], EVERYTHING),
+                    None if output.extent.is_empty() && position < model.arity() => {
+                        _ = self.process.memory.forget_reachable([argument], EVERYTHING)
+                    }
                     // What a variadic argument points to is most often one number.
-                    None if let Some(size) = self.process.memory[object].size.filter(|_| offset == 0.into()) => self.process.memory.refill(object, offset, self.terms.value(size), EVERYTHING, fill),
+                    None if let Some(size) = self.process.memory[object].size.filter(|_| offset == 0.into()) => {
+                        self.process.memory.refill(object, offset, self.terms.value(size), EVERYTHING, fill)
+                    }
                     length => self.process.memory.refill(object, offset, length, EVERYTHING, fill),
                 }
             }
             // To free a Fortran descriptor is to free its data.
-            if parameter.is_freed && matches!(self.process.memory[object].storage, Storage::Heap | Storage::Foreign) && parameter.write.is_none() {
+            if parameter.is_freed
+                && matches!(self.process.memory[object].storage, Storage::Heap | Storage::Foreign)
+                && parameter.write.is_none()
+            {
                 if parameter.read.is_some() {
                     self.process.memory.forget_all(object, EVERYTHING);
                     self.settle_handles();
@@ -266,10 +316,13 @@ impl Machine<'_> {
             (Returns::Fresh, _) => {
                 let size = self.extent(&model.result.extent, model, arguments).filter(|_| builtin.is_some());
                 let fills = [(Builtin::Allocate, Fill::Undefined), (Builtin::AllocateZeroed, Fill::Zero)];
-                let fill = fills.into_iter().find(|it| Some(it.0) == builtin).map_or(Fill::Unknown(Trust::Lost), |it| it.1);
+                let fill =
+                    fills.into_iter().find(|it| Some(it.0) == builtin).map_or(Fill::Unknown(Trust::Lost), |it| it.1);
                 Val::Pointer(self.allocate(size, fill), 0.into())
             }
-            (Returns::Value, _) if model.action.is_none() && arguments.iter().all(|it| self.is_fixed(*it)) => self.function_of(symbol, arguments),
+            (Returns::Value, _) if model.action.is_none() && arguments.iter().all(|it| self.is_fixed(*it)) => {
+                self.function_of(symbol, arguments)
+            }
             _ => Val::Unset,
         })
     }
@@ -291,7 +344,8 @@ impl Machine<'_> {
     fn function_of(&mut self, symbol: u32, arguments: &[Val]) -> Val {
         let mut result = Term::from(i64::from(symbol));
         for &argument in arguments.iter().chain([&Val::Int(0.into())]) {
-            let argument = self.symbol_at(argument).map_or_else(|| self.term_of(argument), |constant| i64::from(constant).into());
+            let argument =
+                self.symbol_at(argument).map_or_else(|| self.term_of(argument), |constant| i64::from(constant).into());
             result = self.terms.derive(Operator::Opaque(1 << 26), result, argument, Trust::Parameter);
         }
         Val::Int(result)
@@ -304,7 +358,9 @@ impl Machine<'_> {
         for term in extent.iter().take_while(|_| !extent.iter().any(is_loose)) {
             let top = match *term {
                 catalog::Term::Number(bytes) => i64::from(u32::from_le_bytes(bytes)).into(),
-                catalog::Term::Parameter(at) if model.parameters[usize::from(at)].read.is_none() => self.term_of(*arguments.get(usize::from(at))?),
+                catalog::Term::Parameter(at) if model.parameters[usize::from(at)].read.is_none() => {
+                    self.term_of(*arguments.get(usize::from(at))?)
+                }
                 catalog::Term::Add | catalog::Term::Subtract => {
                     let right = stack.pop()?;
                     self.terms.combine(stack.pop()?, if *term == catalog::Term::Add { 1 } else { -1 }, right)

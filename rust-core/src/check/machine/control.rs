@@ -88,7 +88,7 @@ impl Machine<'_> {
             let must_stay = is_plain && active.guesses == 0 && open.iter().any(|&side| stays(side));
             open.retain(|&side| if must_leave { !stays(side) } else { stays(side) || !must_stay });
         }
-        let side = self.chooser.choose(self.site(), &open, matters);
+        let side = self.chooser.choose(self.site(), &open, !forgets);
         if let Some(active) = self.frame_mut().loops.last_mut().filter(|_| is_loop_test) {
             active.guesses += 1;
         }
@@ -101,8 +101,11 @@ impl Machine<'_> {
             Trust::Parameter if !is_loop_test || stays(side) => 1,
             _ => FULL_DOUBT,
         };
+        self.process.assumptions += u32::from(doubt > 0 && !forgets);
         // What a loop's exit leads to, staying in it leads to as well.
-        let skipped = (0..sides.len()).filter(|&other| other != side && !(is_loop_test && stays(side))).fold(0, |all, other| all | kinds[other]);
+        let skipped = (0..sides.len())
+            .filter(|&other| other != side && !(is_loop_test && stays(side)))
+            .fold(0, |all, other| all | kinds[other]);
         self.process.skip(skipped, doubt, matters || forgets);
         self.take(sides[side])
     }
@@ -137,7 +140,8 @@ impl Machine<'_> {
 
         let first = body.instructions_of(target).start as u32;
         let phis = (first..).take_while(|&at| body.instruction(at).opcode == Opcode::Phi);
-        let incoming = |at| body.operands_of(at).chunks_exact(2).find(|pair| pair[1].get() == Value::Integer(from.into()));
+        let incoming =
+            |at| body.operands_of(at).chunks_exact(2).find(|pair| pair[1].get() == Value::Integer(from.into()));
         let values: Vec<_> = phis.map(|at| incoming(at).map_or(Val::Unset, |pair| self.evaluate(&pair[0]))).collect();
         let frame = self.frame_mut();
         frame.registers[first as usize..][..values.len()].copy_from_slice(&values);

@@ -202,7 +202,9 @@ impl<'a> Machine<'a> {
             Opcode::Return => return self.leave(operands.first()),
             Opcode::Branch | Opcode::Switch => return self.branch(instruction.opcode, operands),
             Opcode::Unreachable => return Err(Stop::Aborted),
-            Opcode::Other if at == body.terminator_of(self.frame().block) => return Err(Stop::Undecided("it has a computed jump")),
+            Opcode::Other if at == body.terminator_of(self.frame().block) => {
+                return Err(Stop::Undecided("it has a computed jump"));
+            }
             Opcode::Other | Opcode::Marker => Val::Unset,
             _ => self.compute(instruction, operands),
         };

@@ -72,7 +72,11 @@ impl Machine<'_> {
     /// Gives an object without a type that of the pointer to it, which is at `offset` in a `holder`.
     pub fn learn_pointee(&mut self, pointer: Val, holder: u32, offset: i64) {
         let module = self.program.code.module;
-        let Some(pointee) = layout::scalar_at(module, holder, offset).filter(|it| it.kind == TypeKind::Pointer).map(|it| it.element) else { return };
+        let Some(pointee) =
+            layout::scalar_at(module, holder, offset).filter(|it| it.kind == TypeKind::Pointer).map(|it| it.element)
+        else {
+            return;
+        };
         let is_informative = module.layout(pointee).is_some_and(|it| it.size > 1);
         if let Some((object, Term { form: 0, constant: 0 })) = is_informative.then(|| self.resolve(pointer)).flatten() {
             let object = &mut self.process.memory[object];
@@ -88,7 +92,8 @@ impl Machine<'_> {
         let count = self.term_of(count);
         let size = self.terms.multiply(count, i64::from(alloca.size).into());
         let (site, object) = (self.site(), self.process.memory.allocate(Storage::Stack, Some(size), Fill::Undefined));
-        self.process.memory[object].declared = if alloca.base_type == NONE { alloca.object_type } else { alloca.base_type };
+        self.process.memory[object].declared =
+            if alloca.base_type == NONE { alloca.object_type } else { alloca.base_type };
         self.process.memory[object].made_at = Some(site).filter(|_| alloca.location != NONE);
         self.frame_mut().objects.push(object);
         Val::Pointer(object, 0.into())
@@ -128,7 +133,8 @@ impl Machine<'_> {
             () => Fill::Unknown(if process.knows_globals || may_have_changed { Trust::Lost } else { Trust::Parameter }),
         };
         // A common block can be larger in another file.
-        let size = (is_defined && facts.linkage != Linkage::Shared && facts.size > 0 && facts.size != NONE).then(|| i64::from(facts.size).into());
+        let size = (is_defined && facts.linkage != Linkage::Shared && facts.size > 0 && facts.size != NONE)
+            .then(|| i64::from(facts.size).into());
         let object = process.memory.allocate(Storage::Global(symbol), size, fill);
         process.memory.globals.insert(symbol, object);
         process.memory[object].declared = if facts.variable == NONE { facts.object_type } else { facts.variable };
@@ -149,10 +155,15 @@ impl Machine<'_> {
         self.steps += pieces.len() as u64 / 8;
         for piece in pieces {
             let value = match piece.value.kind {
-                OperandKind::Symbol => Val::Pointer(self.global_within(piece.value.index, depth + 1), piece.value.value.into()),
+                OperandKind::Symbol => {
+                    Val::Pointer(self.global_within(piece.value.index, depth + 1), piece.value.value.into())
+                }
                 _ => self.evaluate(&piece.value),
             };
-            self.process.memory.store(object, Cell { offset: i64::from(piece.offset).into(), size: piece.size, mask: EVERYTHING, value });
+            self.process.memory.store(
+                object,
+                Cell { offset: i64::from(piece.offset).into(), size: piece.size, mask: EVERYTHING, value },
+            );
         }
     }
 
@@ -169,23 +180,35 @@ impl Machine<'_> {
     pub(super) fn forget(&mut self, writes: &Writes, arguments: &[Val]) {
         self.steps += writes.targets.len() as u64;
         // Every address is found before any is forgotten, since one can lead through another.
-        let found: Vec<_> = writes.targets.iter().filter_map(|(address, target)| {
-            let mut value = match address.base {
-                Base::Argument(position) => *arguments.get(position as usize)?,
-                Base::Global(symbol) => Val::Pointer(self.global(symbol), 0.into()),
-                Base::Register(register) => self.frame().registers[register as usize],
-            };
-            for &step in &address.loads {
-                let (object, offset) = self.resolve(value)?;
-                value = self.peek(object, offset.plus(step.into()), 8, Category::Pointer);
-            }
-            Some((self.resolve(value)?, address, target))
-        }).collect();
+        let found: Vec<_> = writes
+            .targets
+            .iter()
+            .filter_map(|(address, target)| {
+                let mut value = match address.base {
+                    Base::Argument(position) => *arguments.get(position as usize)?,
+                    Base::Global(symbol) => Val::Pointer(self.global(symbol), 0.into()),
+                    Base::Register(register) => self.frame().registers[register as usize],
+                };
+                for &step in &address.loads {
+                    let (object, offset) = self.resolve(value)?;
+                    value = self.peek(object, offset.plus(step.into()), 8, Category::Pointer);
+                }
+                Some((self.resolve(value)?, address, target))
+            })
+            .collect();
         for ((object, offset), address, target) in found {
             let memory = &mut self.process.memory;
             match address.offset {
-                _ if address.is_deep => self.steps += memory.forget_reachable([Val::Pointer(object, offset)], target.mask) as u64 / 8,
-                Some(bytes) => memory.refill(object, offset.plus(bytes.into()), Some(target.size.into()), target.mask, Fill::Unknown(Trust::Lost)),
+                _ if address.is_deep => {
+                    self.steps += memory.forget_reachable([Val::Pointer(object, offset)], target.mask) as u64 / 8
+                }
+                Some(bytes) => memory.refill(
+                    object,
+                    offset.plus(bytes.into()),
+                    Some(target.size.into()),
+                    target.mask,
+                    Fill::Unknown(Trust::Lost),
+                ),
                 None => memory.forget_all(object, target.mask),
             }
         }
@@ -197,7 +220,12 @@ impl Machine<'_> {
 
     pub(super) fn forget_visible_globals(&mut self) {
         self.process.has_called_unknown = true;
-        let globals = self.process.memory.globals.iter().filter(|(symbol, _)| self.program.code.module.symbol(**symbol).linkage != Linkage::Local);
+        let globals = self
+            .process
+            .memory
+            .globals
+            .iter()
+            .filter(|(symbol, _)| self.program.code.module.symbol(**symbol).linkage != Linkage::Local);
         let values: Vec<_> = globals.map(|(_, &object)| Val::Pointer(object, 0.into())).collect();
         self.steps += self.process.memory.forget_reachable(values, EVERYTHING) as u64 / 8;
     }

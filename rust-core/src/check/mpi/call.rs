@@ -46,7 +46,13 @@ pub struct Transfer {
 }
 
 impl<'a> Call<'a> {
-    pub fn read(machine: &mut Machine, symbol: u32, routine: &'static Routine, model: &'a Model, arguments: &[Val]) -> Self {
+    pub fn read(
+        machine: &mut Machine,
+        symbol: u32,
+        routine: &'static Routine,
+        model: &'a Model,
+        arguments: &[Val],
+    ) -> Self {
         let name = machine.program.code.module.symbol(symbol).name;
         let mut call = Self {
             procedure: machine.program.procedures[symbol as usize],
@@ -62,11 +68,13 @@ impl<'a> Call<'a> {
         };
         for (position, parameter) in call.parameters() {
             let role = call.role(position);
-            let is_scalar = !parameter.is_array && parameter.read.as_ref().is_some_and(|it| it[..] == [catalog::Term::Element]);
+            let is_scalar =
+                !parameter.is_array && parameter.read.as_ref().is_some_and(|it| it[..] == [catalog::Term::Element]);
             if role == Role::Buffer && name.ends_with(b"_f08ts_") {
                 call.addresses[position] = machine.load(arguments[position], 8, Category::Pointer);
                 call.values[position] = call.addresses[position];
-            } else if parameter.passing == Passing::Pointer && is_scalar && role != Role::Status && role != Role::Buffer {
+            } else if parameter.passing == Passing::Pointer && is_scalar && role != Role::Status && role != Role::Buffer
+            {
                 call.values[position] = machine.element(&call, position, 0);
             }
         }
@@ -120,31 +128,49 @@ impl<'a> Call<'a> {
 
     /// Whether MPI looks at an argument. That of a root is taken to matter if some rank may be the root.
     pub fn is_significant(&self, machine: &Machine, position: usize) -> bool {
-        let is_in_place = |buffer: usize| machine.is_constant(self, self.addresses[buffer], Kind::Buffer, "MPI_IN_PLACE");
-        let side = ["send", "recv"].into_iter().find(|side| self.name_of(position).starts_with(side));
-        let is_ignored = side.and_then(|side| self.named(&[&format!("{side}buf")])).is_some_and(is_in_place) && self.named(&["datatype"]).is_none();
+        let is_in_place =
+            |buffer: usize| machine.is_constant(self, self.addresses[buffer], Kind::Buffer, "MPI_IN_PLACE");
+        let side = ["send", "recv"].into_iter().find(|side| {
+            self.name_of(position).starts_with(side) || self.name_of(position) == format!("{}displs", &side[..1])
+        });
+        let is_ignored = side.and_then(|side| self.named(&[&format!("{side}buf")])).is_some_and(is_in_place)
+            && self.named(&["datatype"]).is_none();
         let is_unused_origin = self.name_of(position).starts_with("origin")
-            && self.value(Role::Operation).is_some_and(|it| machine.is_constant(self, it, Kind::Operation, "MPI_NO_OP"));
+            && self
+                .value(Role::Operation)
+                .is_some_and(|it| machine.is_constant(self, it, Kind::Operation, "MPI_NO_OP"));
         // Across two groups the root is a special rank, and most arguments mean nothing to it.
-        let is_across = self.value(Role::Root).is_some_and(|root| machine.constant(self, root, Kind::Rank).is_some_and(|it| it.name != "MPI_ANY_SOURCE"));
-        !is_ignored && !is_unused_origin && !is_across && (!self.model.parameters[position].is_root_only || self.is_root != Some(false))
+        let is_across = self
+            .value(Role::Root)
+            .is_some_and(|root| machine.constant(self, root, Kind::Rank).is_some_and(|it| it.name != "MPI_ANY_SOURCE"));
+        !is_ignored
+            && !is_unused_origin
+            && !is_across
+            && (!self.model.parameters[position].is_root_only || self.is_root != Some(false))
     }
 
     fn transfer(&self, machine: &mut Machine, position: usize) -> Option<Transfer> {
         let parameter = &self.model.parameters[position];
-        let peer = self.value(if parameter.write.is_some() { Role::Source } else { Role::Destination }).or(self.value(Role::Target));
-        let is_special = machine.constant(self, self.addresses[position], Kind::Buffer).is_some_and(|it| it.name == "MPI_IN_PLACE" || self.is_fortran);
+        let peer = self
+            .value(if parameter.write.is_some() { Role::Source } else { Role::Destination })
+            .or(self.value(Role::Target));
+        let is_special = machine
+            .constant(self, self.addresses[position], Kind::Buffer)
+            .is_some_and(|it| it.name == "MPI_IN_PLACE" || self.is_fortran);
         let has_no_peer = peer.is_some_and(|peer| machine.is_constant(self, peer, Kind::Rank, "MPI_PROC_NULL"));
         if is_special || has_no_peer || !self.is_significant(machine, position) {
             return None;
         }
-        let extent = parameter.write.as_ref().map(|it| &it.extent).filter(|it| !it.is_empty()).or(parameter.read.as_ref())?;
+        let extent =
+            parameter.write.as_ref().map(|it| &it.extent).filter(|it| !it.is_empty()).or(parameter.read.as_ref())?;
         let (mut count, mut datatype_at) = ((!extent.is_empty()).then_some(Term::from(1)), None);
         for term in extent.iter() {
             let factor = match *term {
                 catalog::Term::Parameter(at) => machine.term_of(self.values[usize::from(at)]),
                 // A neighbourhood or a remote group has another size, but not less than one.
-                catalog::Term::Ranks(at) if machine.is_whole_group(self, self.values[usize::from(at)]) => machine.rank_and_size(self.values[usize::from(at)]).1,
+                catalog::Term::Ranks(at) if machine.is_whole_group(self, self.values[usize::from(at)]) => {
+                    machine.rank_and_size(self.values[usize::from(at)]).1
+                }
                 catalog::Term::SizeOf(at) => {
                     datatype_at = Some(usize::from(at));
                     continue;
@@ -181,12 +207,26 @@ impl<'a> Call<'a> {
 
     /// For a vector collective, the elements up to the end of its last block.
     fn end_of_blocks(&self, machine: &mut Machine, side: &str) -> Option<Term> {
-        let communicator = self.value(Role::Communicator).filter(|&it| machine.is_whole_group(self, it) && !self.has(Class::Neighbourhood))?;
+        let communicator = self
+            .value(Role::Communicator)
+            .filter(|&it| machine.is_whole_group(self, it) && !self.has(Class::Neighbourhood))?;
         let size = machine.rank_and_size(communicator).1;
-        let (counts, displacements) = (self.named(&[&format!("{side}counts")])?, self.named(&[&format!("{}displs", &side[..1])]).or(self.parameters().position(|(_, it)| it.name == "displs"))?);
+        let (counts, displacements) = (
+            self.named(&[&format!("{side}counts")])?,
+            self.named(&[&format!("{}displs", &side[..1])])
+                .or(self.parameters().position(|(_, it)| it.name == "displs"))?,
+        );
         let size = machine.terms.value(size)?;
-        let blocks = machine.numbers(self, counts, size)?.into_iter().zip(machine.numbers(self, displacements, size)?);
-        Some(blocks.filter(|block| block.0 > 0).map(|(count, start)| count.saturating_add(start)).max().unwrap_or(0).into())
+        let blocks =
+            machine.numbers(self, counts, size)?.into_iter().zip(machine.numbers(self, displacements, size)?);
+        Some(
+            blocks
+                .filter(|block| block.0 > 0)
+                .map(|(count, start)| count.saturating_add(start))
+                .max()
+                .unwrap_or(0)
+                .into(),
+        )
     }
 }
 
@@ -195,12 +235,18 @@ impl Machine<'_> {
     pub fn width_of(&self, call: &Call, position: usize) -> u32 {
         let (role, name) = (call.role(position), call.name_of(position));
         let is_address_sized = match role {
-            _ if is_handle(role) => !call.is_fortran && (role == Role::File || self.program.code.library(false) != Some(Library::Mpich)),
+            _ if is_handle(role) => {
+                !call.is_fortran && (role == Role::File || self.program.code.library(false) != Some(Library::Mpich))
+            }
             Role::Displacement if name.starts_with("array_of") || name == "stride" => {
                 call.is_large || !matches!(call.procedure, Procedure::TypeIndexed | Procedure::TypeVector)
             }
             Role::Displacement => call.is_large || !name.ends_with("displs") && name != "disp",
-            Role::Size => name != "disp_unit" && call.procedure != Procedure::TypeSize && (name == "extent" || call.has(Class::OneSided) || call.procedure == Procedure::AllocMem),
+            Role::Size => {
+                name != "disp_unit"
+                    && call.procedure != Procedure::TypeSize
+                    && (name == "extent" || call.has(Class::OneSided) || call.procedure == Procedure::AllocMem)
+            }
             Role::Count => call.is_large,
             _ => matches!(role, Role::Address | Role::Attribute),
         };
@@ -210,7 +256,11 @@ impl Machine<'_> {
     fn slot_of(&mut self, call: &Call, position: usize, index: i64) -> Option<(Val, u32, Category)> {
         let ((object, offset), width) = (self.resolve(call.addresses[position])?, self.width_of(call, position));
         let is_pointer = width == 8 && (is_handle(call.role(position)) || call.name_of(position) == "baseptr");
-        Some((Val::Pointer(object, offset.plus(index * i64::from(width))), width, if is_pointer { Category::Pointer } else { Category::Integer }))
+        Some((
+            Val::Pointer(object, offset.plus(index * i64::from(width))),
+            width,
+            if is_pointer { Category::Pointer } else { Category::Integer },
+        ))
     }
 
     pub fn element(&mut self, call: &Call, position: usize, index: i64) -> Val {
@@ -247,7 +297,9 @@ impl Machine<'_> {
 
     pub fn constant_in(&self, is_fortran: bool, value: Val, kind: Kind) -> Option<&'static Constant> {
         match value {
-            Val::Pointer(object, Term { form: 0, constant }) if let Storage::Global(symbol) = self.process.memory[object].storage => {
+            Val::Pointer(object, Term { form: 0, constant })
+                if let Storage::Global(symbol) = self.process.memory[object].storage =>
+            {
                 Constant::of_address(self.program.code.module.symbol(symbol).name, constant)
             }
             _ => self.program.code.constant_of_integer(kind, is_fortran, self.number(value)?),

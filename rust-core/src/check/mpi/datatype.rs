@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use super::call::Call;
 use super::state::Data;
+use crate::catalog::Role;
 use crate::catalog::constants::{Constant, Kind};
 use crate::catalog::procedure::Procedure;
-use crate::catalog::Role;
 use crate::check::machine::Machine;
 use crate::check::memory::Val;
 
@@ -54,9 +54,19 @@ impl Datatype {
         let extent = words.next()?.parse().ok().filter(|&extent| extent > 0)?;
         let run = |word: &str| {
             let mut parts = word.split(':');
-            Some(Run { offset: parts.next()?.parse().ok()?, class: parts.next()?.parse().ok()?, size: parts.next()?.parse().ok()?, count: 1 })
+            Some(Run {
+                offset: parts.next()?.parse().ok()?,
+                class: parts.next()?.parse().ok()?,
+                size: parts.next()?.parse().ok()?,
+                count: 1,
+            })
         };
-        Some(Self { runs: words.map(run).collect::<Option<_>>()?, extent, predefined: Some(constant), ..Self::default() })
+        Some(Self {
+            runs: words.map(run).collect::<Option<_>>()?,
+            extent,
+            predefined: Some(constant),
+            ..Self::default()
+        })
     }
 
     pub fn size(&self) -> i64 {
@@ -69,7 +79,9 @@ impl Datatype {
     }
 
     pub fn is_dense(&self) -> bool {
-        self.size() == self.extent && self.runs.iter().map(|run| run.offset).min() == Some(0) && self.end() == self.extent
+        self.size() == self.extent
+            && self.runs.iter().map(|run| run.offset).min() == Some(0)
+            && self.end() == self.extent
     }
 
     pub fn name(&self) -> &'static str {
@@ -92,7 +104,11 @@ impl Datatype {
             match part.runs[..] {
                 [only] if part.is_dense() => whole.push(Run { offset: start, count: only.count * count, ..only }),
                 _ if count as usize * part.runs.len() > MAX_RUNS => return None,
-                _ => (0..count).for_each(|at| part.runs.iter().for_each(|run| whole.push(Run { offset: start + at * part.extent + run.offset, ..*run }))),
+                _ => (0..count).for_each(|at| {
+                    part.runs
+                        .iter()
+                        .for_each(|run| whole.push(Run { offset: start + at * part.extent + run.offset, ..*run }))
+                }),
             }
             let (low, high) = (start + part.lower, start + part.lower + count * part.extent);
             bounds = Some(bounds.map_or((low, high), |known| (known.0.min(low), known.1.max(high))));
@@ -108,7 +124,9 @@ impl Datatype {
 
     fn push(&mut self, run: Run) {
         match self.runs.last_mut() {
-            Some(last) if (last.class, last.size, last.end()) == (run.class, run.size, run.offset) => last.count += run.count,
+            Some(last) if (last.class, last.size, last.end()) == (run.class, run.size, run.offset) => {
+                last.count += run.count
+            }
             _ => self.runs.push(run),
         }
     }
@@ -123,8 +141,15 @@ impl Run {
 impl Machine<'_> {
     pub fn datatype_of(&self, value: Val, is_fortran: bool) -> Option<Rc<Datatype>> {
         match value {
-            Val::Handle(handle) if let Data::Datatype { layout, .. } = &self.process.mpi.handles[handle as usize].data => layout.clone(),
-            _ => Datatype::of_constant(self.constant_in(is_fortran, value, Kind::Datatype).filter(|it| it.kind == Kind::Datatype)?).map(Rc::new),
+            Val::Handle(handle)
+                if let Data::Datatype { layout, .. } = &self.process.mpi.handles[handle as usize].data =>
+            {
+                layout.clone()
+            }
+            _ => Datatype::of_constant(
+                self.constant_in(is_fortran, value, Kind::Datatype).filter(|it| it.kind == Kind::Datatype)?,
+            )
+            .map(Rc::new),
         }
     }
 
@@ -135,24 +160,37 @@ impl Machine<'_> {
         let count = number(self, &["count"]);
         let lengths = |machine: &mut Self| match call.named(&["blocklengths"]) {
             Some(position) => machine.numbers(call, position, count?),
-            None => Some(vec![number(machine, &["blocklength"])?; count.filter(|count| (0..MAX_RUNS as i64).contains(count))? as usize]),
+            None => Some(vec![
+                number(machine, &["blocklength"])?;
+                count.filter(|count| (0..MAX_RUNS as i64).contains(count))? as usize
+            ]),
         };
         match call.procedure {
             Procedure::TypeDup => Some(Datatype { predefined: None, ..(*old?).clone() }),
             Procedure::TypeCreateResized => {
-                let (lower, extent) = (number(self, &["lb"])?, number(self, &["extent"]).filter(|it| (1..1 << 40).contains(it))?);
+                let (lower, extent) =
+                    (number(self, &["lb"])?, number(self, &["extent"]).filter(|it| (1..1 << 40).contains(it))?);
                 Some(Datatype { runs: old?.runs.clone(), lower, extent, is_resized: true, predefined: None })
             }
             Procedure::TypeContiguous => Datatype::of_blocks([(0, count?, &*old?)]),
             Procedure::TypeVector | Procedure::TypeHvector | Procedure::TypeIndexed | Procedure::TypeHindexed => {
                 let old = old?;
-                let unit = if matches!(call.procedure, Procedure::TypeVector | Procedure::TypeIndexed) { old.extent } else { 1 };
+                let unit = if matches!(call.procedure, Procedure::TypeVector | Procedure::TypeIndexed) {
+                    old.extent
+                } else {
+                    1
+                };
                 let lengths = lengths(self)?;
                 let starts = match number(self, &["stride"]) {
                     Some(stride) => (0..count?).map(|at| at.saturating_mul(stride)).collect(),
                     None => self.numbers(call, call.named(&["displacements"])?, count?)?,
                 };
-                Datatype::of_blocks(starts.into_iter().zip(lengths).map(|(start, length)| (start.saturating_mul(unit).max(-i64::MAX), length, &*old)))
+                Datatype::of_blocks(
+                    starts
+                        .into_iter()
+                        .zip(lengths)
+                        .map(|(start, length)| (start.saturating_mul(unit).max(-i64::MAX), length, &*old)),
+                )
             }
             Procedure::TypeStruct => {
                 let (lengths, starts) = (lengths(self)?, self.numbers(call, call.named(&["displacements"])?, count?)?);
@@ -161,8 +199,15 @@ impl Machine<'_> {
                     self.datatype_of(value, call.is_fortran)
                 };
                 let parts: Vec<_> = (0..count?).map(part).collect::<Option<_>>()?;
-                let mut whole = Datatype::of_blocks(starts.into_iter().zip(lengths).zip(&parts).map(|((start, length), part)| (start, length, &**part)))?;
-                let alignment = whole.runs.iter().map(|run| if run.class == Class::Complex { run.size / 2 } else { run.size }).max().unwrap_or(1);
+                let mut whole = Datatype::of_blocks(
+                    starts.into_iter().zip(lengths).zip(&parts).map(|((start, length), part)| (start, length, &**part)),
+                )?;
+                let alignment = whole
+                    .runs
+                    .iter()
+                    .map(|run| if run.class == Class::Complex { run.size / 2 } else { run.size })
+                    .max()
+                    .unwrap_or(1);
                 if !whole.is_resized {
                     whole.extent += (alignment - whole.extent % alignment) % alignment;
                 }

@@ -15,7 +15,15 @@ use crate::check::terms::{Term, Trust};
 impl Machine<'_> {
     pub(super) fn new_handle(&mut self, call: &Call, role: Role, data: Data) -> u32 {
         let handles = &mut self.process.mpi.handles;
-        handles.push(Handle { role, routine: call.routine, made: call.event.clone(), freed: None, is_lost: false, is_null: 0.into(), data });
+        handles.push(Handle {
+            role,
+            routine: call.routine,
+            made: call.event.clone(),
+            freed: None,
+            is_lost: false,
+            is_null: 0.into(),
+            data,
+        });
         handles.len() as u32 - 1
     }
 
@@ -28,14 +36,19 @@ impl Machine<'_> {
 
     pub fn is_null(&self, call: &Call, value: Val, role: Role) -> bool {
         match (value, Kind::of(role)) {
-            (Val::Handle(handle), _) => self.terms.truth(self.process.mpi.handles[handle as usize].is_null) == Some(true),
+            (Val::Handle(handle), _) => {
+                self.terms.truth(self.process.mpi.handles[handle as usize].is_null) == Some(true)
+            }
             (_, kind) => kind.and_then(|kind| self.constant(call, value, kind)).is_some_and(|it| it.details == "null"),
         }
     }
 
     pub fn handle_equals(&mut self, handle: u32, other: Val) -> Term {
         let Handle { role, is_null, .. } = self.process.mpi.handles[handle as usize];
-        let is_null_constant = |is_fortran| self.constant_in(is_fortran, other, Kind::of(role).unwrap_or(Kind::Request)).is_some_and(|it| it.details == "null");
+        let is_null_constant = |is_fortran| {
+            self.constant_in(is_fortran, other, Kind::of(role).unwrap_or(Kind::Request))
+                .is_some_and(|it| it.details == "null")
+        };
         match other {
             _ if is_null_constant(false) || is_null_constant(true) => is_null,
             Val::Pointer(object, _) if self.process.memory[object].storage != Storage::Foreign => 0.into(),
@@ -54,7 +67,9 @@ impl Machine<'_> {
                 self.process.mpi.handles[handle as usize].is_lost = true;
                 self.process.mpi.pending.retain(|pending| pending.request != Some(handle));
             }
-            Val::Aggregate(object) => self.process.memory.wipe(object).into_iter().for_each(|handle| self.lose(Val::Handle(handle))),
+            Val::Aggregate(object) => {
+                self.process.memory.wipe(object).into_iter().for_each(|handle| self.lose(Val::Handle(handle)))
+            }
             _ => {}
         }
     }
@@ -76,18 +91,29 @@ impl Machine<'_> {
         // The variables of a function that is returning no longer count.
         let frames = &process.frames[..process.frames.len() - usize::from(process.mpi.returned.is_some())];
         let is_in_slot = |frame: &crate::check::process::Frame| {
-            frame.registers.iter().zip(&self.program.shape(frame.body).is_slot).any(|(register, &is_slot)| is_slot && *register == value)
+            frame
+                .registers
+                .iter()
+                .zip(&self.program.shape(frame.body).is_slot)
+                .any(|(register, &is_slot)| is_slot && *register == value)
         };
         process.mpi.returned == Some(value)
             || frames.iter().any(is_in_slot)
-            || process.memory.objects.iter().any(|object| !object.is_dead && object.cells.iter().any(|cell| cell.value == value))
+            || process
+                .memory
+                .objects
+                .iter()
+                .any(|object| !object.is_dead && object.cells.iter().any(|cell| cell.value == value))
     }
 
     pub(super) fn update_handles(&mut self, call: &Call) {
-        let outputs = call.parameters().filter(|(position, it)| is_handle(call.role(*position)) && it.write.is_some() && !it.is_array);
+        let outputs = call
+            .parameters()
+            .filter(|(position, it)| is_handle(call.role(*position)) && it.write.is_some() && !it.is_array);
         for (position, parameter) in outputs.filter(|(position, _)| call.role(*position) != Role::Request) {
             let (role, old) = (call.role(position), call.values[position]);
-            let own = if let Val::Handle(handle) = old { Some(&mut self.process.mpi.handles[handle as usize]) } else { None };
+            let own =
+                if let Val::Handle(handle) = old { Some(&mut self.process.mpi.handles[handle as usize]) } else { None };
             let new = match (call.procedure, own) {
                 (Procedure::TypeCommit, Some(Handle { data: Data::Datatype { is_committed, .. }, .. })) => {
                     *is_committed = true;

@@ -17,9 +17,17 @@ use call::Call;
 use state::Phase;
 
 impl<'a> Machine<'a> {
-    pub fn call_mpi(&mut self, symbol: u32, routine: &'static Routine, model: &'a Model, arguments: &[Val]) -> Result<Val, Stop> {
+    pub fn call_mpi(
+        &mut self,
+        symbol: u32,
+        routine: &'static Routine,
+        model: &'a Model,
+        arguments: &[Val],
+    ) -> Result<Val, Stop> {
         self.steps += 20;
-        if model.returns == Returns::Never || arguments.len() < model.fortran_arity.as_ref().map_or(model.arity(), |&it| it.into()) {
+        if model.returns == Returns::Never
+            || arguments.len() < model.fortran_arity.as_ref().map_or(model.arity(), |&it| it.into())
+        {
             return Err(Stop::Aborted);
         }
         let call = Call::read(self, symbol, routine, model, arguments);
@@ -66,10 +74,21 @@ impl<'a> Machine<'a> {
                     self.put(call, position, Val::Int(0.into()));
                     continue;
                 }
+                Role::Length | Role::Other if call.has(Class::Initialize) => continue,
                 // These are set exactly, and what they held matters.
                 role if state::is_handle(role) && (!parameter.is_array || role == Role::Request) => continue,
-                Role::Status if !parameter.is_array => Some(if self.program.code.library(call.is_fortran) == Some(crate::catalog::constants::Library::Mpich) { 20 } else { 24 }),
-                _ if parameter.is_array || parameter.write.as_ref().is_some_and(|it| it.extent[..] != [crate::catalog::Term::Element]) => None,
+                Role::Status if !parameter.is_array => Some(
+                    if self.program.code.library(call.is_fortran) == Some(crate::catalog::constants::Library::Mpich) {
+                        20
+                    } else {
+                        24
+                    },
+                ),
+                _ if parameter.is_array
+                    || parameter.write.as_ref().is_some_and(|it| it.extent[..] != [crate::catalog::Term::Element]) =>
+                {
+                    None
+                }
                 _ => Some(self.width_of(call, position).into()),
             };
             self.process.memory.refill(object, offset, length, EVERYTHING, Fill::Unknown(Trust::Lost));
@@ -81,17 +100,22 @@ impl<'a> Machine<'a> {
             Procedure::CommRank => Val::Int(self.rank_and_size(call.values[0]).0),
             Procedure::CommSize => Val::Int(self.rank_and_size(call.values[0]).1),
             Procedure::GetAddress => Val::Int(self.term_of(call.addresses[0])),
-            Procedure::TypeSize if let Some(datatype) = self.datatype_of(call.values[0], call.is_fortran) => Val::Int(datatype.size().into()),
+            Procedure::TypeSize if let Some(datatype) = self.datatype_of(call.values[0], call.is_fortran) => {
+                Val::Int(datatype.size().into())
+            }
             Procedure::AllocMem => {
                 let size = self.term_of(call.values[0]);
                 Val::Pointer(self.allocate(Some(size), Fill::Undefined), 0.into())
             }
-            Procedure::Initialized | Procedure::Finalized => Val::Int(i64::from(match self.process.mpi.phase {
-                Phase::Unknown => return,
-                Phase::Before => false,
-                Phase::Running(_) => call.procedure == Procedure::Initialized,
-                Phase::After(_) => true,
-            }).into()),
+            Procedure::Initialized | Procedure::Finalized => Val::Int(
+                i64::from(match self.process.mpi.phase {
+                    Phase::Unknown => return,
+                    Phase::Before => false,
+                    Phase::Running(_) => call.procedure == Procedure::Initialized,
+                    Phase::After(_) => true,
+                })
+                .into(),
+            ),
             _ => return,
         };
         if let Some((position, _)) = call.parameters().find(|(_, parameter)| parameter.write.is_some()) {
@@ -105,7 +129,8 @@ impl<'a> Machine<'a> {
             _ => self.term_of(communicator),
         };
         // A program is seldom meant for every size, so these are not believed as its input is.
-        let [rank, size] = [0, 1].map(|which| self.terms.derive(Operator::Opaque(1 << 27 | which), key, 0.into(), Trust::Parameter));
+        let [rank, size] =
+            [0, 1].map(|which| self.terms.derive(Operator::Opaque(1 << 27 | which), key, 0.into(), Trust::Parameter));
         let spare = self.terms.subtract(size, rank);
         for (term, least) in [(rank, 0), (size, 1), (spare, 1)] {
             self.terms.confine(term, least, FAR);

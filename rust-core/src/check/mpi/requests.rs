@@ -42,7 +42,14 @@ impl Machine<'_> {
         if parameter.read.is_none() && parameter.write.is_some() {
             let is_persistent = call.has(Class::Persistent);
             let partitions = call.value(Role::Partition).map(|partitions| self.term_of(partitions));
-            let request = Request { active: None, is_persistent, transfers: call.transfers.clone(), partitions, ready: Vec::new(), failed_tests: 0 };
+            let request = Request {
+                active: None,
+                is_persistent,
+                transfers: call.transfers.clone(),
+                partitions,
+                ready: Vec::new(),
+                failed_tests: 0,
+            };
             let handle = self.new_handle(call, Role::Request, Data::Request(request));
             self.put(call, position, Val::Handle(handle));
             if !is_persistent {
@@ -50,7 +57,10 @@ impl Machine<'_> {
             }
             return;
         }
-        let handles: Vec<_> = given.iter().filter_map(|&(index, value)| if let Val::Handle(it) = value { Some((index, it)) } else { None }).collect();
+        let handles: Vec<_> = given
+            .iter()
+            .filter_map(|&(index, value)| if let Val::Handle(it) = value { Some((index, it)) } else { None })
+            .collect();
         let is_known = |value: Val| matches!(value, Val::Handle(_)) || self.is_null(call, value, Role::Request);
         let knows_all = is_exact && given.iter().all(|it| is_known(it.1));
         if !knows_all {
@@ -58,29 +68,44 @@ impl Machine<'_> {
         }
         match call.procedure {
             _ if call.has(Class::Start) => handles.iter().for_each(|&(_, handle)| self.activate(call, handle)),
-            Procedure::Pready if let (Some(&(_, handle)), Some(partition)) = (handles.first(), self.number(call.values[0])) => {
+            Procedure::Pready
+                if let (Some(&(_, handle)), Some(partition)) = (handles.first(), self.number(call.values[0])) =>
+            {
                 self.process.mpi.request_mut(handle).into_iter().for_each(|request| request.ready.push(partition));
             }
             // The operation goes on, and the program may learn of its end in another way.
-            Procedure::RequestFree => handles.iter().for_each(|&(index, handle)| self.release(call, position, index, handle)),
-            Procedure::RequestGetStatus => self.process.mpi.pending.retain(|it| handles.iter().all(|(_, handle)| it.request != Some(*handle))),
+            Procedure::RequestFree => {
+                handles.iter().for_each(|&(index, handle)| self.release(call, position, index, handle))
+            }
+            Procedure::RequestGetStatus => {
+                self.process.mpi.pending.retain(|it| handles.iter().all(|(_, handle)| it.request != Some(*handle)))
+            }
             _ if call.has(Class::Wait) || call.has(Class::Test) => self.complete(call, position, &handles, knows_all),
             _ => {}
         }
     }
 
     fn activate(&mut self, call: &Call, handle: u32) {
-        let (routine, is_lost) = (self.process.mpi.handles[handle as usize].routine, self.process.mpi.handles[handle as usize].is_lost);
+        let (routine, is_lost) =
+            (self.process.mpi.handles[handle as usize].routine, self.process.mpi.handles[handle as usize].is_lost);
         let Some(request) = self.process.mpi.request_mut(handle).filter(|_| !is_lost) else { return };
         (request.active, request.ready, request.failed_tests) = (Some(call.event.clone()), Vec::new(), 0);
         // The parts of a partitioned buffer are the program's until it hands each over.
-        let transfers = request.transfers.clone().into_iter().filter(|it| it.keep == Some(Keep::Request) && !routine.has_class(Class::Partitioned));
+        let transfers = request
+            .transfers
+            .clone()
+            .into_iter()
+            .filter(|it| it.keep == Some(Keep::Request) && !routine.has_class(Class::Partitioned));
         let epoch = self.epoch_of(call);
-        transfers.for_each(|transfer| self.watch(Pending { transfer, routine, started: call.event.clone(), request: Some(handle), epoch }));
+        transfers.for_each(|transfer| {
+            self.watch(Pending { transfer, routine, started: call.event.clone(), request: Some(handle), epoch })
+        });
     }
 
     pub(super) fn watch(&mut self, pending: Pending) {
-        if let Some((object, _)) = pending.transfer.place.filter(|_| pending.transfer.count.is_none_or(|count| self.terms.bounds(count).1 > 0)) {
+        if let Some((object, _)) =
+            pending.transfer.place.filter(|_| pending.transfer.count.is_none_or(|count| self.terms.bounds(count).1 > 0))
+        {
             self.process.memory[object].is_watched = true;
             self.steps += self.process.mpi.pending.len() as u64 / 4;
             self.process.mpi.pending.push(pending);
@@ -89,7 +114,12 @@ impl Machine<'_> {
 
     /// Of the outcomes that the standard allows, this takes one: the first active request, or all that are active.
     fn complete(&mut self, call: &Call, position: usize, handles: &[(i64, u32)], knows_all: bool) {
-        let is_active = |(_, handle): &&(i64, u32)| matches!(&self.process.mpi.handles[*handle as usize], super::state::Handle { data: Data::Request(Request { active: Some(_), .. }), freed: None, .. });
+        let is_active = |(_, handle): &&(i64, u32)| {
+            matches!(
+                &self.process.mpi.handles[*handle as usize],
+                super::state::Handle { data: Data::Request(Request { active: Some(_), .. }), freed: None, .. }
+            )
+        };
         let mut active: Vec<_> = handles.iter().filter(is_active).copied().collect();
         let (index_at, count_at) = (call.positions(Role::Index).next(), call.named(&["outcount"]));
         if index_at.is_some() && !knows_all {
@@ -108,7 +138,11 @@ impl Machine<'_> {
         active.truncate(if index_at.is_some() && count_at.is_none() { 1 } else { usize::MAX });
         if let Some(index_at) = index_at {
             let undefined = self.value_of(call, "MPI_UNDEFINED");
-            self.put(call, count_at.unwrap_or(index_at), if active.is_empty() { undefined } else { Val::Int((active.len() as i64).into()) });
+            self.put(
+                call,
+                count_at.unwrap_or(index_at),
+                if active.is_empty() { undefined } else { Val::Int((active.len() as i64).into()) },
+            );
             for (at, (index, _)) in (0..).zip(&active) {
                 self.put_element(call, index_at, at, Val::Int((index + i64::from(call.is_fortran)).into()));
             }

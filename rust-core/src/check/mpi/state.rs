@@ -50,7 +50,10 @@ pub enum Data {
     #[default]
     None,
     Request(Request),
-    Datatype { layout: Option<Rc<Datatype>>, is_committed: bool },
+    Datatype {
+        layout: Option<Rc<Datatype>>,
+        is_committed: bool,
+    },
     Window(Box<Window>),
 }
 
@@ -139,5 +142,8 @@ impl Window {
 
 pub fn is_handle(role: Role) -> bool {
     use Role::*;
-    matches!(role, Datatype | Operation | Communicator | Window | File | Group | Info | Request | Message | Session | ErrorHandler)
+    matches!(
+        role,
+        Datatype | Operation | Communicator | Window | File | Group | Info | Request | Message | Session | ErrorHandler
+    )
 }

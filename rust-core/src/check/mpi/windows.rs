@@ -15,7 +15,8 @@ impl Machine<'_> {
         let mut memory = call.value(Role::Buffer).and_then(|base| self.resolve(base));
         if let Some(position) = call.positions(Role::Address).next() {
             // A shared window's neighbours lie just outside it.
-            let object = self.allocate(size.filter(|_| call.procedure != Procedure::WinAllocateShared), Fill::Unknown(Trust::Lost));
+            let object = self
+                .allocate(size.filter(|_| call.procedure != Procedure::WinAllocateShared), Fill::Unknown(Trust::Lost));
             self.put(call, position, Val::Pointer(object, 0.into()));
             memory = Some((object, 0.into()));
         }
@@ -26,7 +27,9 @@ impl Machine<'_> {
     /// Whether the assertion of a synchronisation has this bit.
     pub fn asserts(&self, call: &Call, assertion: i64, name: &str) -> bool {
         let library = self.program.code.library(call.is_fortran);
-        library.and_then(|library| Constant::named(name)?.integer(library, call.is_fortran)).is_some_and(|bit| assertion & bit != 0)
+        library
+            .and_then(|library| Constant::named(name)?.integer(library, call.is_fortran))
+            .is_some_and(|bit| assertion & bit != 0)
     }
 
     /// The window and the target of a one-sided transfer.
@@ -57,16 +60,25 @@ impl Machine<'_> {
         }
         for transfer in call.transfers.iter().filter(|it| it.keep == Some(Keep::Epoch)) {
             let epoch = target.map(|target| (handle, target));
-            self.watch(Pending { transfer: transfer.clone(), routine: call.routine, started: call.event.clone(), request: None, epoch });
+            self.watch(Pending {
+                transfer: transfer.clone(),
+                routine: call.routine,
+                started: call.event.clone(),
+                request: None,
+                epoch,
+            });
         }
         let (terms, mpi) = (&mut self.terms, &mut self.process.mpi);
-        let mut may_be_target = |other: Term| target.is_none_or(|target| {
-            let difference = terms.subtract(target, other);
-            terms.truth(difference) != Some(true)
-        });
+        let mut may_be_target = |other: Term| {
+            target.is_none_or(|target| {
+                let difference = terms.subtract(target, other);
+                terms.truth(difference) != Some(true)
+            })
+        };
         use RmaCounter::*;
         if matches!(counter, Fence | Flush | Unlock | UnlockAll | Complete | Free) {
-            mpi.pending.retain(|pending| !pending.epoch.is_some_and(|(window, to)| window == handle && may_be_target(to)));
+            mpi.pending
+                .retain(|pending| !pending.epoch.is_some_and(|(window, to)| window == handle && may_be_target(to)));
         }
         let Data::Window(window) = &mut mpi.handles[handle as usize].data else { return };
         match counter {
@@ -76,13 +88,19 @@ impl Machine<'_> {
             }
             Lock => window.locks.extend(target.zip(event.clone())),
             Unlock => {
-                let held = window.locks.iter().position(|lock| Some(lock.0) == target).or_else(|| window.locks.iter().position(|lock| may_be_target(lock.0)));
+                let held = window
+                    .locks
+                    .iter()
+                    .position(|lock| Some(lock.0) == target)
+                    .or_else(|| window.locks.iter().position(|lock| may_be_target(lock.0)));
                 held.into_iter().for_each(|position| _ = window.locks.remove(position));
             }
             LockAll | UnlockAll => window.lock_all = event.clone().filter(|_| counter == LockAll),
             Start | Complete => window.access = event.clone().filter(|_| counter == Start),
             Post | Wait => window.exposure = event.clone().filter(|_| counter == Post),
-            Put | Get | Accumulate if window.passive_epoch().is_none() && window.access.is_none() && window.fence.is_some() => {
+            Put | Get | Accumulate
+                if window.passive_epoch().is_none() && window.access.is_none() && window.fence.is_some() =>
+            {
                 window.fenced_transfer.get_or_insert(call.event.clone());
                 return;
             }

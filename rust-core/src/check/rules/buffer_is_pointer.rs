@@ -22,6 +22,10 @@ rule! {
 }
 
 pub fn report(machine: &mut Machine, call: &Call, name: &str, datatype: &Datatype) -> bool {
-    machine.report(Draft::new(&RULE, &call.event, format!("{name} holds a pointer, not the data that {} describes", datatype.name())));
+    machine.report(Draft::new(
+        &RULE,
+        &call.event,
+        format!("{name} holds a pointer, not the data that {} describes", datatype.name()),
+    ));
     true
 }

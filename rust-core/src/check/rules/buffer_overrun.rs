@@ -25,15 +25,31 @@ rule! {
 pub fn check(machine: &mut Machine, call: &Call, transfer: &Transfer) {
     let (Some((object, start)), Some(span)) = (transfer.place, transfer.span) else { return };
     let own = &machine.process.memory[object];
-    let (Some(size), name, made_at) = (own.size, layout::name_of(machine.program.code.module, own.declared), own.made_at) else { return };
+    let (Some(size), name, made_at) =
+        (own.size, layout::name_of(machine.program.code.module, own.declared), own.made_at)
+    else {
+        return;
+    };
     let left = machine.terms.subtract(size, start);
     // Where both grow with one unknown count, it is enough that the need grows faster.
     let excess = machine.terms.subtract(span, left);
-    let grows_faster = transfer.count.is_some_and(|count| count.form != 0 && excess.constant >= 0 && (1..=64).any(|factor| machine.terms.combine(excess, -factor, count).form == 0));
-    if machine.terms.value(span) != Some(0) && (machine.terms.surely_less(left, span) || (grows_faster && left.form != 0)) {
+    let grows_faster = transfer.count.is_some_and(|count| {
+        count.form != 0
+            && excess.constant >= 0
+            && (1..=64).any(|factor| machine.terms.combine(excess, -factor, count).form == 0)
+    });
+    // Otherwise it follows from what was guessed.
+    let is_plain = excess.form == 0 || grows_faster || machine.process.assumptions <= 1;
+    if is_plain
+        && machine.terms.value(span) != Some(0)
+        && (machine.terms.surely_less(left, span) || (grows_faster && left.form != 0))
+    {
         let amounts = machine.terms.value(span).zip(machine.terms.value(left));
-        let amounts = amounts.map_or("more bytes than are".to_owned(), |(span, left)| format!("{span} bytes, but {} are", left.max(0)));
+        let amounts = amounts
+            .map_or("more bytes than are".to_owned(), |(span, left)| format!("{span} bytes, but {} are", left.max(0)));
         let draft = Draft::new(&RULE, &call.event, format!("{} needs {amounts} left in {name}", call.routine.name));
-        machine.report(made_at.into_iter().fold(draft, |draft, site| draft.note(&Event::at(site), "the buffer is made here")));
+        machine.report(
+            made_at.into_iter().fold(draft, |draft, site| draft.note(&Event::at(site), "the buffer is made here")),
+        );
     }
 }

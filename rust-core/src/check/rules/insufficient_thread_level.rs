@@ -36,48 +36,77 @@ const MULTIPLE: usize = 3;
 
 pub fn check(program: &Program, reporter: &mut Reporter) {
     let code = program.code;
-    let starts: Vec<_> = program.calls.calls.iter().filter(|it| matches!(it.callee, MpiSymbol::Routine(it) if it.routine.has_class(Class::Initialize))).copied().collect();
-    let level = crate::census::mpi_usage::thread_level_of(code, &starts).and_then(|name| NAMES.iter().position(|it| *it == name));
+    let starts: Vec<_> = program
+        .calls
+        .calls
+        .iter()
+        .filter(|it| matches!(it.callee, MpiSymbol::Routine(it) if it.routine.has_class(Class::Initialize)))
+        .copied()
+        .collect();
+    let level = crate::census::mpi_usage::thread_level_of(code, &starts)
+        .and_then(|name| NAMES.iter().position(|it| *it == name));
     let (Some(level), Some(start), true) = (level, starts.first(), code.mains().len() <= 1) else { return };
     let start = Event::at(Site { body: start.body, instruction: start.instruction });
-    let regions: Vec<_> = code.bodies().flat_map(|(position, body)| {
-        body.find(Opcode::Call).filter(move |&call| code.action_of(body, call) == Some(Action::Parallel)).map(move |instruction| Site { body: position, instruction })
-    }).collect();
+    let regions: Vec<_> = code
+        .bodies()
+        .flat_map(|(position, body)| {
+            body.find(Opcode::Call)
+                .filter(move |&call| code.action_of(body, call) == Some(Action::Parallel))
+                .map(move |instruction| Site { body: position, instruction })
+        })
+        .collect();
+    let asking = code
+        .bodies()
+        .filter(|(_, body)| body.find(Opcode::Call).any(|call| code.action_of(body, call) == Some(Action::ThreadId)));
+    let knows_thread = program.graph.reaching(asking.map(|(position, _)| position));
     let mut seen = rustc_hash::FxHashSet::default();
     for &region in &regions {
-        let mut pending: Vec<_> = outlined_by(code, region.body, region.instruction).map(|body| (body, MULTIPLE, vec![region])).into_iter().collect();
+        let mut pending: Vec<_> = outlined_by(code, region.body, region.instruction)
+            .map(|body| (body, MULTIPLE, vec![region]))
+            .into_iter()
+            .collect();
         while let Some((body, most, callers)) = pending.pop() {
             if program.kinds_of_body(body) & kinds::QUERIES == 0 || most <= level || !seen.insert((body, most)) {
                 continue;
             }
-            for (call, needed) in calls_with_levels(program, body, most) {
-                let chain: Vec<_> = [Site { body, instruction: call }].iter().chain(callers.iter().take(8)).copied().collect();
+            for (call, needed) in calls_with_levels(program, body, most, knows_thread[body as usize]) {
+                let chain: Vec<_> =
+                    [Site { body, instruction: call }].iter().chain(callers.iter().take(8)).copied().collect();
                 let callee = code.body(body).callee(call).map(|callee| code.meaning(callee));
                 if let Some(MpiSymbol::Routine(spelling)) = callee.map(|it| it.identity).filter(|_| needed > level) {
-                    let message = format!("{} here needs {}, but {} is requested", spelling.routine.name, NAMES[needed], NAMES[level]);
-                    let draft = Draft::new(&RULE, &Event { chain: chain.into(), mark: Mark::default() }, message).note(&start, "the level is requested here");
+                    let message = format!(
+                        "{} here needs {}, but {} is requested",
+                        spelling.routine.name, NAMES[needed], NAMES[level]
+                    );
+                    let draft = Draft::new(&RULE, &Event { chain: chain.into(), mark: Mark::default() }, message)
+                        .note(&start, "the level is requested here");
                     // Every library answers a query from any thread.
-                    let is_query = spelling.model().is_some_and(|it| !it.writes_state || it.returns == crate::catalog::Returns::Never);
+                    let is_query = spelling
+                        .model()
+                        .is_some_and(|it| !it.writes_state || it.returns == crate::catalog::Returns::Never);
                     reporter.report(program, if is_query { draft.advice() } else { draft });
                 } else if let Some(callee) = callee.and_then(|it| it.body) {
                     pending.push((callee, needed, chain));
-                } else if let Some(task) = outlined_by(code, body, call).filter(|_| code.action_of(code.body(body), call) == Some(Action::CreateTask)) {
+                } else if let Some(task) = outlined_by(code, body, call)
+                    .filter(|_| code.action_of(code.body(body), call) == Some(Action::CreateTask))
+                {
                     pending.push((task, SERIALIZED, chain));
                 }
             }
         }
     }
-    if let (0, Some(&region), true) = (level, regions.first(), reporter.outcome.findings.iter().all(|it| it.rule != RULE.name)) {
+    if let (0, Some(&region), true) =
+        (level, regions.first(), reporter.outcome.findings.iter().all(|it| it.rule != RULE.name))
+    {
         let draft = Draft::new(&RULE, &start, "the program has threads, so it should request MPI_THREAD_FUNNELED");
         reporter.report(program, draft.note(&Event::at(region), "a parallel region is here").advice());
     }
 }
 
 /// Each call of a body that threads run, with the level that it needs, which is at most `most`.
-fn calls_with_levels(program: &Program, position: u32, most: usize) -> Vec<(u32, usize)> {
+fn calls_with_levels(program: &Program, position: u32, most: usize, asks_for_thread: bool) -> Vec<(u32, usize)> {
     let (code, body) = (program.code, program.code.body(position));
     let (tree, shape) = (Dominators::of(body), program.shape(position));
-    let asks_for_thread = body.find(Opcode::Call).any(|call| code.action_of(body, call) == Some(Action::ThreadId));
     // For each node of the tree, the guards that hold at its end, each with its level and the block at which it ends.
     let mut guards: Vec<Vec<(usize, u32)>> = Vec::new();
     let mut found = Vec::new();
@@ -85,7 +114,9 @@ fn calls_with_levels(program: &Program, position: u32, most: usize) -> Vec<(u32,
         let mut open = guards.get(tree.parents[node] as usize).cloned().unwrap_or_default();
         open.retain(|guard| guard.1 != block);
         let join = shape.joins[block as usize];
-        for call in body.instructions_of(block).map(|at| at as u32).filter(|&at| body.instruction(at).opcode == Opcode::Call) {
+        for call in
+            body.instructions_of(block).map(|at| at as u32).filter(|&at| body.instruction(at).opcode == Opcode::Call)
+        {
             match code.action_of(body, call) {
                 Some(Action::Master) => open.push((FUNNELED, join)),
                 Some(Action::Single) => open.push((SERIALIZED, join)),

@@ -24,30 +24,51 @@ rule! {
 const PORTABLE_TAG: i64 = 32767;
 
 pub fn check(machine: &mut Machine, call: &Call) {
-    for (position, _) in call.parameters().filter(|(position, _)| call.is_significant(machine, *position)).collect::<Vec<_>>() {
-        let draft = |fault: &str| Draft::new(&RULE, &call.event, format!("`{}` of {} {fault}", call.name_of(position), call.routine.name));
+    for (position, _) in
+        call.parameters().filter(|(position, _)| call.is_significant(machine, *position)).collect::<Vec<_>>()
+    {
+        let draft = |fault: &str| {
+            Draft::new(&RULE, &call.event, format!("`{}` of {} {fault}", call.name_of(position), call.routine.name))
+        };
         if let Some(fault) = pointer_fault(machine, call, position).or_else(|| number_fault(machine, call, position)) {
-            machine.report(draft(&fault));
+            if is_believable(machine, call, position) || is_the_size(machine, call, position) {
+                machine.report(draft(&fault));
+            }
         } else if call.role(position) == Role::Tag && machine.number(call.values[position]) > Some(PORTABLE_TAG) {
             machine.report(draft("is above 32767, which not every library allows").advice());
         }
     }
 }
 
+/// Whether a rank is the communicator's size, plus a constant, whatever was guessed.
+fn is_the_size(machine: &mut Machine, call: &Call, position: usize) -> bool {
+    let size = call.value(Role::Communicator).map(|communicator| machine.rank_and_size(communicator).1);
+    matches!((call.values[position], size), (Val::Int(rank), Some(size)) if rank.form == size.form && size.form != 0)
+}
+
 fn pointer_fault(machine: &mut Machine, call: &Call, position: usize) -> Option<String> {
     let (parameter, address) = (&call.model.parameters[position], call.addresses[position]);
-    let is_in_place = call.role(position) == Role::Buffer && machine.is_constant(call, address, Kind::Buffer, "MPI_IN_PLACE");
+    let is_in_place = call.role(position) == Role::Buffer
+        && call.procedure != Procedure::GetAddress
+        && machine.is_constant(call, address, Kind::Buffer, "MPI_IN_PLACE");
     // Only a root of a scatter receives in place, and only a root of a gather or reduction sends so.
-    let may_be_in_place = call.has(Class::Collective) && parameter.name == if call.has(Class::Scatter) { "recvbuf" } else { "sendbuf" } && call.is_root != Some(false);
+    let may_be_in_place = call.has(Class::Collective)
+        && parameter.name == if call.has(Class::Scatter) { "recvbuf" } else { "sendbuf" }
+        && call.is_root != Some(false);
     if is_in_place && !may_be_in_place {
         return Some("cannot be MPI_IN_PLACE here".to_owned());
     }
-    let is_freed = |object: u32| machine.process.memory[object].is_dead && machine.process.memory[object].storage == Storage::Heap;
+    let is_freed =
+        |object: u32| machine.process.memory[object].is_dead && machine.process.memory[object].storage == Storage::Heap;
     let transfer = call.transfers.iter().find(|transfer| transfer.position == position);
     let fault = match address {
         _ if parameter.passing != Passing::Pointer || call.has(Class::Initialize) => return None,
         Val::Undefined => "is a pointer that was never set",
-        Val::Pointer(object, _) if is_freed(object) && transfer.is_some() && machine.process.is_certain_since(Mark::default(), 0) => "has been freed",
+        Val::Pointer(object, _)
+            if is_freed(object) && transfer.is_some() && machine.process.is_certain_since(Mark::default(), 0) =>
+        {
+            "has been freed"
+        }
         _ if machine.number(address) == Some(0) && !call.is_fortran => "is a null pointer",
         _ => return None,
     };
@@ -55,19 +76,27 @@ fn pointer_fault(machine: &mut Machine, call: &Call, position: usize) -> Option<
         // A derived datatype can hold whole addresses.
         Role::Buffer => transfer.is_some_and(|it| {
             let is_plain = it.datatype.as_ref().is_some_and(|it| it.predefined.is_some() || it.is_dense());
-            is_plain && it.count.is_some_and(|count| machine.terms.bounds(count).0 > 0) && (!parameter.is_root_only || call.is_root == Some(true) || is_literal(machine, position))
+            is_plain
+                && it.count.is_some_and(|count| machine.terms.bounds(count).0 > 0)
+                && (!parameter.is_root_only
+                    || call.is_root == Some(true)
+                    || (is_literal(machine, call, position) && machine.process.guard_count() == 0))
         }),
-        Role::Status => machine.constant(call, address, Kind::Status).is_none() && machine.program.code.library(false).is_some(),
-        _ if parameter.is_array => machine.number(call.values[0]) > Some(0) || (call.has(Class::Collective) && (!parameter.is_root_only || call.is_root == Some(true)) && !call.has(Class::Neighbourhood)),
+        Role::Status => {
+            (!parameter.is_array || machine.number(call.values[0]) > Some(0))
+                && machine.constant(call, address, Kind::Status).is_none()
+                && machine.program.code.library(false).is_some()
+        }
+        _ if parameter.is_array => {
+            machine.number(call.values[0]) > Some(0)
+                || (call.has(Class::Collective)
+                    && (!parameter.is_root_only || call.is_root == Some(true))
+                    && !call.has(Class::Neighbourhood))
+        }
         Role::Other | Role::Attribute | Role::Callback | Role::String => false,
         _ => parameter.read.is_some() || parameter.write.is_some(),
     };
     is_used.then(|| fault.to_owned())
-}
-
-/// Whether every rank passes the same constant, so that the root does too.
-fn is_literal(machine: &Machine, position: usize) -> bool {
-    machine.body().operand(machine.site().instruction, position) == crate::ir::Value::Integer(0) && machine.process.guard_count() == 0
 }
 
 fn number_fault(machine: &mut Machine, call: &Call, position: usize) -> Option<String> {
@@ -89,7 +118,8 @@ fn number_fault(machine: &mut Machine, call: &Call, position: usize) -> Option<S
     let Val::Int(term) = call.values[position] else {
         return (call.values[position] == Val::Undefined && least > i64::MIN).then(|| "was never set".to_owned());
     };
-    let special = Kind::of(role).and_then(|kind| machine.constant(call, Val::Int(term), kind)).map(|constant| constant.name);
+    let special =
+        Kind::of(role).and_then(|kind| machine.constant(call, Val::Int(term), kind)).map(|constant| constant.name);
     let is_receiving = call.has(Class::Probe) || (call.has(Class::Receive) && parameter.name != "sendtag");
     let communicator = call.value(Role::Communicator);
     let is_one_group = communicator.is_some_and(|it| machine.is_whole_group(call, it));
@@ -104,7 +134,10 @@ fn number_fault(machine: &mut Machine, call: &Call, position: usize) -> Option<S
     if is_allowed {
         return None;
     } else if highest < least {
-        return Some(format!("is {}, which is not allowed there", special.map_or(machine.terms.value(term).map_or("negative".to_owned(), |it| it.to_string()), str::to_owned)));
+        return Some(format!(
+            "is {}, which is not allowed there",
+            special.map_or(machine.terms.value(term).map_or("negative".to_owned(), |it| it.to_string()), str::to_owned)
+        ));
     } else if role == Role::LockType {
         return machine.terms.value(term).map(|value| format!("is {value}, which is no lock type"));
     }

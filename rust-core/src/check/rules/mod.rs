@@ -45,7 +45,7 @@ use crate::catalog::constants::{Kind, Library};
 use crate::catalog::procedure::{Procedure, gives_error_code};
 use crate::catalog::spelling::{Binding, Spelling};
 use crate::catalog::{Action, Chapter, Class, Keep, MpiSymbol, Passing, RmaCounter, Role};
-use crate::ir::{Layout, TypeKind};
+use crate::ir::{Layout, Origin, TypeKind};
 
 pub const RULES: &[&Rule] = &[
     &request_never_completed::RULE,
@@ -117,14 +117,20 @@ pub fn on_release(machine: &mut Machine, object: u32) {
 
 /// One copy of a handle has been overwritten, or has died with its object.
 pub fn on_handle_dropped(machine: &mut Machine, handle: u32, is_overwritten: bool) {
-    let is_live = machine.process.mpi.handle(Val::Handle(handle)).is_some_and(|it| it.freed.is_none() && it.role != Role::Other);
+    let is_live =
+        machine.process.mpi.handle(Val::Handle(handle)).is_some_and(|it| it.freed.is_none() && it.role != Role::Other);
     if is_live && !machine.is_held(handle) {
         let how = if is_overwritten { "its last copy is overwritten here" } else { "its last copy dies here" };
         if is_overwritten {
             request_overwritten::check(machine, handle);
         }
         request_never_completed::at_end(machine, handle, how);
-        handle_leak::check(machine, handle, how, machine.process.frames.len() == 1 && machine.process.knows_globals && !is_overwritten);
+        handle_leak::check(
+            machine,
+            handle,
+            how,
+            machine.process.frames.len() == 1 && machine.process.knows_globals && !is_overwritten,
+        );
     }
 }
 
@@ -138,15 +144,37 @@ impl Machine<'_> {
     }
 }
 
+/// Whether an argument's value does not rest on guesses that may contradict each other.
+fn is_believable(machine: &Machine, call: &Call, position: usize) -> bool {
+    machine.process.assumptions <= 1 || is_literal(machine, call, position)
+}
+
+/// Whether the source gives a constant, here or at the call to a wrapper.
+fn is_literal(machine: &Machine, call: &Call, position: usize) -> bool {
+    call.event.chain.iter().any(|site| {
+        let lead = machine.program.wrappers.leads[site.body as usize]
+            .iter()
+            .find(|lead| lead.call.instruction == site.instruction);
+        let origins = lead.and_then(|lead| lead.arguments.get(position)).map(|argument| &argument.origins[..]);
+        matches!(origins, Some([Origin::Integer(_) | Origin::Address { .. }]))
+    })
+}
+
 fn is_certainly_pending(machine: &Machine, pending: &Pending) -> bool {
     let by_request = if pending.request.is_some() { kinds::COMPLETES } else { 0 };
-    machine.process.is_certain_since(pending.started.mark, by_request | if pending.epoch.is_some() { kinds::SYNCHRONISES } else { 0 })
+    machine.process.is_certain_since(
+        pending.started.mark,
+        by_request | if pending.epoch.is_some() { kinds::SYNCHRONISES } else { 0 },
+    )
 }
 
 /// Starts and lengths of bytes that a transfer is sure to use, if it has any element.
 fn ranges_of(machine: &mut Machine, transfer: &Transfer) -> Vec<(Term, Term)> {
     const MAX_RANGES: usize = 32;
-    let (Some((_, start)), count) = (transfer.place, transfer.count.and_then(|count| machine.terms.value(count))) else { return Vec::new() };
+    let (Some((_, start)), count) = (transfer.place, transfer.count.and_then(|count| machine.terms.value(count)))
+    else {
+        return Vec::new();
+    };
     match (&transfer.datatype, transfer.span) {
         (_, Some(span)) if transfer.is_dense => vec![(start, span)],
         // The blocks of a vector collective can start anywhere.
@@ -161,19 +189,28 @@ fn ranges_of(machine: &mut Machine, transfer: &Transfer) -> Vec<(Term, Term)> {
 /// An unknown length is taken to be positive on some run.
 fn overlap(machine: &mut Machine, ours: &[(Term, Term)], theirs: &[(Term, Term)]) -> bool {
     let terms = &mut machine.terms;
-    ours.iter().flat_map(|left| theirs.iter().map(move |right| (left, right))).any(|(&(start, length), &(other, other_length))| {
-        let (ahead, behind) = (terms.subtract(other, start), terms.subtract(start, other));
-        let can_exist = terms.bounds(length).1 > 0 && terms.bounds(other_length).1 > 0;
-        let mut is_inside = |distance: Term, length: Term| terms.value(distance) == Some(0) || (terms.bounds(distance).0 >= 0 && terms.surely_less(distance, length));
-        can_exist && (is_inside(ahead, length) || is_inside(behind, other_length))
-    })
+    ours.iter().flat_map(|left| theirs.iter().map(move |right| (left, right))).any(
+        |(&(start, length), &(other, other_length))| {
+            let (ahead, behind) = (terms.subtract(other, start), terms.subtract(start, other));
+            let can_exist = terms.bounds(length).1 > 0 && terms.bounds(other_length).1 > 0;
+            let mut is_inside = |distance: Term, length: Term| {
+                terms.value(distance) == Some(0)
+                    || (terms.bounds(distance).0 >= 0 && terms.surely_less(distance, length))
+            };
+            can_exist && (is_inside(ahead, length) || is_inside(behind, other_length))
+        },
+    )
 }
 
 /// The window of a call, with its last synchronisation, if no other can have been passed over.
 fn certain_window<'a>(machine: &'a Machine, call: &Call) -> Option<(&'a Window, &'a Event)> {
     let window = machine.process.mpi.window(call.value(Role::Window)?)?;
-    let has_no_target = call.value(Role::Target).is_some_and(|it| machine.is_constant(call, it, Kind::Rank, "MPI_PROC_NULL"));
-    let last = window.last.as_ref().filter(|last| !has_no_target && machine.process.is_certain_since(last.mark, kinds::SYNCHRONISES))?;
+    let has_no_target =
+        call.value(Role::Target).is_some_and(|it| machine.is_constant(call, it, Kind::Rank, "MPI_PROC_NULL"));
+    let last = window
+        .last
+        .as_ref()
+        .filter(|last| !has_no_target && machine.process.is_certain_since(last.mark, kinds::SYNCHRONISES))?;
     Some((window, last))
 }
 
@@ -181,8 +218,10 @@ fn certain_window<'a>(machine: &'a Machine, call: &Call) -> Option<(&'a Window, 
 fn may_be_locked(machine: &mut Machine, call: &Call) -> bool {
     let window = call.value(Role::Window).and_then(|window| machine.process.mpi.window(window));
     let targets: Vec<_> = window.into_iter().flat_map(|window| &window.locks).map(|lock| lock.0).collect();
-    targets.into_iter().any(|locked| call.value(Role::Target).is_none_or(|target| {
-        let is_same = machine.are_equal(target, Val::Int(locked));
-        machine.terms.truth(is_same) != Some(false)
-    }))
+    targets.into_iter().any(|locked| {
+        call.value(Role::Target).is_none_or(|target| {
+            let is_same = machine.are_equal(target, Val::Int(locked));
+            machine.terms.truth(is_same) != Some(false)
+        })
+    })
 }

@@ -22,7 +22,8 @@ rule! {
 }
 
 pub fn check(machine: &mut Machine, call: &Call) {
-    let needs_lock = matches!(call.counter(), Some(RmaCounter::Flush)) || (call.is_one_sided_transfer() && call.has(Class::Nonblocking));
+    let needs_lock = matches!(call.counter(), Some(RmaCounter::Flush))
+        || (call.is_one_sided_transfer() && call.has(Class::Nonblocking));
     if !needs_lock && !call.is_one_sided_transfer() {
         return;
     }

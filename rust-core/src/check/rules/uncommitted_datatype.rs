@@ -24,9 +24,14 @@ rule! {
 
 pub fn check(machine: &mut Machine, call: &Call) {
     for position in call.positions(Role::Datatype).filter(|_| call.value(Role::Buffer).is_some()) {
-        let Some(handle) = machine.process.mpi.handle(call.values[position]).filter(|it| it.freed.is_none()) else { continue };
+        let Some(handle) = machine.process.mpi.handle(call.values[position]).filter(|it| it.freed.is_none()) else {
+            continue;
+        };
         let is_uncommitted = matches!(handle.data, Data::Datatype { is_committed: false, .. });
-        if is_uncommitted && call.is_significant(machine, position) && machine.process.is_certain_since(handle.made.mark, kinds::MANAGES) {
+        if is_uncommitted
+            && call.is_significant(machine, position)
+            && machine.process.is_certain_since(handle.made.mark, kinds::MANAGES)
+        {
             let message = format!("`{}` of {} has not been committed", call.name_of(position), call.routine.name);
             machine.report(Draft::new(&RULE, &call.event, message).note(&handle.made, "the datatype is made here"));
         }
