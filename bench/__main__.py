@@ -5,10 +5,10 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from bench import analyses, coverage, overhead, synthetic
+from bench import analyses, checks, coverage, overhead, synthetic
 from bench.common import HALO, Compile, Setup, output_of, read_compiles
 
-BENCHMARKS = {"analyses": analyses.run, "coverage": coverage.run, "overhead": overhead.run}
+BENCHMARKS = {"analyses": analyses.run, "checks": checks.run, "coverage": coverage.run, "overhead": overhead.run}
 
 
 def main() -> None:
@@ -21,7 +21,7 @@ def main() -> None:
         type=Path,
         nargs="+",
         metavar="FILE",
-        help="files with a compile command on each line, without -O, -c or -o; each runs in its file's folder",
+        help="files with a compile command on each line, with its source last and no -O, -c or -o; each runs in its file's folder",
     )
     parser.add_argument("--options", default="", help="the plugin's options in those compiles")
     args = parser.parse_args()

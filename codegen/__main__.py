@@ -16,7 +16,8 @@ GENERATORS = [
     "gsl",
     "cxx_library",
     "cxx_library_llvm",
-    "flang_runtime", "openmp_directives",
+    "flang_runtime",
+    "openmp_directives",
 ]
 DATA = Path(__file__).resolve().parent.parent / "rust-core" / "data"
 

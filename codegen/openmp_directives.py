@@ -82,7 +82,9 @@ def generate() -> dict[str, str]:
         last = records[record]["leafConstructs"][-1]["def"] if leaves else record
         kinds = {"AS_Block": "block", "AS_LoopNest": "loop", "AS_LoopSeq": "block"}
         association = kinds.get(records[last]["association"]["def"], "none")
-        version = max([10, *(first for part, first in since.items() if f" {part} " in f" {own} " and _fits(part, own, leaves))])
+        version = max(
+            [10, *(first for part, first in since.items() if f" {part} " in f" {own} " and _fits(part, own, leaves))]
+        )
         later = " ".join(LATER_CLAUSES[part] for part in leaves or [own] if part in LATER_CLAUSES and not leaves[1:])
         rows.append(f"directive\t{own}\t{association}\t{version}\t{','.join(leaves)}\t{later}")
 

@@ -175,6 +175,16 @@ impl Terms {
         self.bounds_within(term, MAX_DEPTH)
     }
 
+    /// What is added up is nearly always a count. A path may take it so, and had better, or later guesses contradict.
+    pub fn take_for_count(&mut self, term: Term) {
+        let parts = if term.form == 0 { Parts::new() } else { self.form(term.form).parts.clone() };
+        for symbol in parts.into_iter().map(|(form, _)| Term { form, constant: 0 }) {
+            if self.trust(symbol) != Trust::Input && self.bounds(symbol).1 >= 0 {
+                self.confine(symbol, 0, FAR);
+            }
+        }
+    }
+
     pub fn assume(&mut self, term: Term, is_true: bool) {
         if !is_true {
             return self.confine(term, 0, 0);
@@ -238,15 +248,6 @@ impl Terms {
     }
 
     fn test(&mut self, operator: Operator, term: Term) -> Term {
-        // The parts of a sum are nearly always counts, and a path may choose them so.
-        if let Some(parts) = (term.form != 0)
-            .then(|| &self.form(self.form(term.form).unit).parts)
-            .filter(|it| it.len() > 1 && it.iter().all(|part| part.1 > 0))
-        {
-            for symbol in parts.clone().into_iter().map(|(form, _)| Term { form, constant: 0 }) {
-                self.confine(symbol, self.bounds(symbol).1.min(0), FAR);
-            }
-        }
         match self.outcome(operator, term, MAX_DEPTH) {
             Some(holds) => i64::from(holds).into(),
             None => self.derive(operator, term, 0.into(), Trust::Input),

@@ -176,7 +176,10 @@ impl Machine<'_> {
         let is_truth = |term: Term| matches!(terms.bounds(term), (0 | 1, 0 | 1));
         match (opcode, (right.form == 0).then_some(right.constant)) {
             // A sum keeps its parts, so that each can be taken for a count.
-            (Opcode::Add, _) => terms.combine(whole_left, 1, whole_right),
+            (Opcode::Add, _) => {
+                [whole_left, whole_right].into_iter().for_each(|part| terms.take_for_count(part));
+                terms.combine(whole_left, 1, whole_right)
+            }
             (Opcode::Subtract, _) => terms.subtract(left, right),
             (Opcode::Multiply, _) => terms.multiply(left, right),
             (Opcode::ShiftLeft, Some(shift @ 0..32)) => terms.multiply(left, (1 << shift).into()),
