@@ -78,3 +78,10 @@ impl Operation {
 pub fn kernel_of_twin(symbol: &[u8]) -> Option<&[u8]> {
     symbol.strip_prefix(b"__clang_ocl_kern_imp_")
 }
+
+/// Whether a name can be a built-in on a target that is not known. A program may well have a `barrier` of its own.
+pub fn may_be_builtin(symbol: &[u8]) -> bool {
+    ["llvm.", "__", "_Z7barrierj", "_Z18work_group_", "_Z12get_local_id", "_Z13get_global_id"]
+        .iter()
+        .any(|start| symbol.starts_with(start.as_bytes()))
+}

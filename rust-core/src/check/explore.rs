@@ -8,6 +8,8 @@ use super::kinds;
 use super::machine::{Chooser, Machine, Stop};
 use super::program::{Program, Region};
 use super::reporter::Reporter;
+use crate::catalog::MpiSymbol;
+use crate::catalog::procedure::Procedure;
 
 /// The steps that one start may use: a fixed part, and a part for each instruction of its weight.
 pub struct Budget {
@@ -17,6 +19,7 @@ pub struct Budget {
     pub max_weight: u64,
 }
 
+const SMALL: usize = 400;
 const MAX_PATHS: u32 = 24;
 /// Paths go on this often without a new side, since a fault can need two sides together.
 const SPARE_PATHS: u32 = 4;
@@ -30,7 +33,14 @@ pub fn each_function(program: &Program, budget: &Budget, reporter: &mut Reporter
             && !mains.contains(body)
     };
     let others: Vec<_> = program.code.bodies().map(|(position, _)| position).filter(is_start).collect();
-    for &body in mains.iter().chain(&others) {
+    // Small functions that ask for the rank come first, since they show which variables hold it.
+    let asks_for_rank = |body: &u32| {
+        let is_rank = |it: &crate::census::wrappers::Lead| matches!(it.call.callee, MpiSymbol::Routine(it) if Procedure::of(it.routine) == Procedure::CommRank);
+        program.wrappers.leads[*body as usize].iter().any(is_rank)
+    };
+    let (first, rest): (Vec<_>, Vec<_>) =
+        others.into_iter().partition(|body| asks_for_rank(body) && program.code.body(*body).instructions.len() < SMALL);
+    for &body in first.iter().chain(&mains).chain(&rest) {
         let own = program.code.body(body).instructions.len() as u64;
         let weight = program.writes_of(body, Region::Function).weight.min(budget.max_weight + own);
         follow_paths(program, body, mains.contains(&body), budget.fixed + budget.per_instruction * weight, reporter);

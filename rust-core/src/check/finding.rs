@@ -10,6 +10,35 @@ pub struct Outcome {
     /// In the order of their places.
     pub findings: Vec<Finding>,
     pub not_analysed: Vec<NotAnalysed>,
+    pub coverage: Coverage,
+    /// For each number of ranks at which the whole run is known.
+    pub traffic: Vec<Traffic>,
+}
+
+/// For how much of the program each method reached a decision.
+#[derive(Default, Serialize)]
+pub struct Coverage {
+    /// The calls to MPI as they are written, and those that some path reached.
+    pub calls: usize,
+    pub calls_reached: usize,
+    pub evaluations: Vec<Evaluation>,
+}
+
+#[derive(Serialize)]
+pub struct Evaluation {
+    /// That of `main`.
+    pub file: Option<String>,
+    pub ranks: u32,
+    pub verdict: String,
+}
+
+/// Point-to-point messages, with a row for each sender. Bytes are none where a count is not known.
+#[derive(Serialize)]
+pub struct Traffic {
+    pub file: Option<String>,
+    pub ranks: u32,
+    pub messages: Vec<Vec<u64>>,
+    pub bytes: Vec<Vec<Option<i64>>>,
 }
 
 #[derive(Clone, Serialize)]

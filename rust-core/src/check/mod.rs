@@ -3,6 +3,7 @@
 //! One [`machine`] follows paths over one model of values ([`terms`]), [`memory`] and [`mpi`]'s objects. Each of the
 //! [`rules`] looks at that state.
 
+mod divergence;
 mod explore;
 mod finding;
 mod kinds;
@@ -12,6 +13,7 @@ mod memory;
 mod mpi;
 mod process;
 mod program;
+mod ranks;
 mod reporter;
 mod rules;
 mod shape;
@@ -37,14 +39,23 @@ pub enum Scope {
 
 pub fn run(code: &Code, scope: &Scope) -> Outcome {
     let (program, mut reporter) = (Program::of(code, !matches!(scope, Scope::File)), Reporter::default());
+    rules::on_program(&program, &mut reporter);
     if program.calls.calls.is_empty() {
-        return Outcome::default();
+        return reporter.finish();
     }
     let budget = match scope {
         Scope::File => Budget { fixed: 1500, per_instruction: 6, max_weight: 1000 },
         Scope::Program { .. } => Budget { fixed: 20_000, per_instruction: 10, max_weight: 6000 },
     };
-    rules::on_program(&program, &mut reporter);
+    if let Scope::Program { ranks } = scope {
+        ranks::evaluate(&program, ranks, &mut reporter);
+    }
     explore::each_function(&program, &budget, &mut reporter);
+    let leads =
+        program.wrappers.leads.iter().flatten().filter(|lead| !program.wrappers.wrapped.contains_key(&lead.call.body));
+    for site in leads.map(|lead| Site { body: lead.call.body, instruction: lead.call.instruction }) {
+        reporter.outcome.coverage.calls += 1;
+        reporter.outcome.coverage.calls_reached += usize::from(reporter.reached.contains(&site));
+    }
     reporter.finish()
 }

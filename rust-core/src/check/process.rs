@@ -52,6 +52,7 @@ pub struct Join {
     /// The branch whose writes are then forgotten.
     pub forgets: Option<u32>,
     pub guards: usize,
+    pub divergence: Option<super::divergence::Divergence>,
 }
 
 struct Guess {

@@ -13,6 +13,8 @@ const MAX_CALLERS: usize = 4;
 #[derive(Default)]
 pub struct Reporter {
     pub outcome: Outcome,
+    /// The calls to MPI, and to its wrappers, that some path has made.
+    pub reached: FxHashSet<Site>,
     seen: FxHashSet<(&'static str, Site, bool)>,
 }
 
@@ -72,6 +74,12 @@ impl Reporter {
             notes,
             site,
         });
+    }
+
+    /// Takes the findings of a run that turned out to count.
+    pub fn absorb(&mut self, other: Self) {
+        let is_new = |it: &Finding| self.seen.insert((it.rule, it.site, it.level == Level::Note));
+        self.outcome.findings.extend(other.outcome.findings.into_iter().filter(is_new).collect::<Vec<_>>());
     }
 
     pub fn give_up(&mut self, program: &Program, site: Site, reason: String) {

@@ -48,6 +48,8 @@ struct Form {
     trust: Trust,
     /// Whether it has one value on all ranks.
     is_shared: bool,
+    /// What makes it differ between ranks, or zero.
+    source: u32,
     definition: Option<(Operator, Term, Term)>,
     bounds: (i64, i64),
     excluded: SmallVec<[i64; 1]>,
@@ -86,7 +88,9 @@ impl Terms {
         }
         let term = self
             .fresh(self.trust(left).max(self.trust(right)).max(least), self.is_shared(left) && self.is_shared(right));
+        let source = self.source(left).max(self.source(right));
         let form = self.form_mut(term.form);
+        form.source = source;
         form.definition = Some((operator, left, right));
         form.bounds = if matches!(operator, Operator::Opaque(_)) { form.bounds } else { (0, 1) };
         self.derived.insert((operator, left, right), term);
@@ -95,6 +99,14 @@ impl Terms {
 
     pub fn trust(&self, term: Term) -> Trust {
         if term.form == 0 { Trust::Input } else { self.form(term.form).trust }
+    }
+
+    pub fn source(&self, term: Term) -> u32 {
+        if term.form == 0 { 0 } else { self.form(term.form).source }
+    }
+
+    pub fn set_source(&mut self, symbol: Term, source: u32) {
+        self.form_mut(symbol.form).source = source;
     }
 
     pub fn is_shared(&self, term: Term) -> bool {
@@ -248,9 +260,13 @@ impl Terms {
     }
 
     fn test(&mut self, operator: Operator, term: Term) -> Term {
-        match self.outcome(operator, term, MAX_DEPTH) {
+        // A test of the rank stays one, even where this path knows its outcome. `rank < size` is none.
+        let splits_ranks = self.source(term) != 0
+            && self.form(term.form).parts.len() == 1
+            && (operator == Operator::IsZero || term.constant != 0);
+        match self.outcome(operator, term, MAX_DEPTH).filter(|_| !splits_ranks) {
             Some(holds) => i64::from(holds).into(),
-            None => self.derive(operator, term, 0.into(), Trust::Input),
+            _ => self.derive(operator, term, 0.into(), Trust::Input),
         }
     }
 
@@ -327,12 +343,15 @@ impl Terms {
     }
 
     fn push(&mut self, parts: Parts, unit: u32, scale: i64, trust: Trust, is_shared: bool) {
+        let source =
+            parts.iter().filter_map(|part| self.forms.get(part.0 as usize - 1)).map(|it| it.source).max().unwrap_or(0);
         self.forms.push(Form {
             parts,
             unit,
             scale,
             trust,
             is_shared,
+            source,
             definition: None,
             bounds: (-FAR, FAR),
             excluded: SmallVec::new(),

@@ -63,6 +63,12 @@ impl Machine<'_> {
     }
 
     pub fn are_equal(&mut self, left: Val, right: Val) -> Term {
+        if let (Some(world), Val::Int(left), Val::Int(right)) = (&mut self.world, left, right) {
+            let is_absent = |rank: Term, literal: Term| {
+                rank == world.rank_symbols[world.rank] && literal.form == 0 && literal.constant >= world.size() as i64
+            };
+            world.tests_absent_rank |= is_absent(left, right) || is_absent(right, left);
+        }
         let is_known = |object: u32| self.process.memory[object].storage != Storage::Foreign;
         match (left, right) {
             (Val::Handle(left), Val::Handle(right)) => i64::from(left == right).into(),

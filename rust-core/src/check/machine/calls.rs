@@ -5,7 +5,7 @@ use crate::catalog::builtins::Builtin;
 use crate::catalog::{self, Action, Model, MpiSymbol, Returns, Spread};
 use crate::check::kinds::{self, RELEVANT};
 use crate::check::memory::{EVERYTHING, Fill, Storage, Val};
-use crate::check::process::{FULL_DOUBT, Frame};
+use crate::check::process::Frame;
 use crate::check::program::Region;
 use crate::check::rules;
 use crate::check::terms::{Operator, Term, Trust};
@@ -121,7 +121,7 @@ impl Machine<'_> {
         let (weight, frames) = (self.program.writes_of(body, Region::Function).weight, &self.process.frames);
         let is_affordable = match self.program.kinds_of_body(body) & RELEVANT {
             0 => weight <= PLAIN_WEIGHT,
-            _ => weight <= MPI_WEIGHT || frames.len() < NEAR_FRAMES,
+            _ => weight <= MPI_WEIGHT || frames.len() < NEAR_FRAMES || self.world.is_some(),
         };
         if is_affordable
             && frames.len() < MAX_FRAMES
@@ -139,14 +139,14 @@ impl Machine<'_> {
 
     fn skip_body(&mut self, body: u32, arguments: &[Val]) -> Step {
         let kinds = self.program.kinds_of_body(body);
-        self.process.skip(kinds, FULL_DOUBT, false);
+        self.pass_over(kinds, "a function that may communicate could not be followed")?;
         arguments.iter().filter(|_| kinds & !kinds::QUERIES != 0).for_each(|&argument| self.lose(argument));
         self.forget(&self.program.writes_of(body, Region::Function), arguments);
         Ok(())
     }
 
     fn call_unknown(&mut self, arguments: &[Val]) -> Step {
-        self.process.skip(kinds::UNKNOWN, FULL_DOUBT, false);
+        self.pass_over(kinds::UNKNOWN, "an unknown function may communicate")?;
         arguments.iter().for_each(|&argument| self.lose(argument));
         self.process.memory.forget_reachable(arguments.iter().copied(), EVERYTHING);
         self.forget_visible_globals();
@@ -162,8 +162,11 @@ impl Machine<'_> {
         };
         let passed: Vec<_> =
             [self.lost(), self.lost()].iter().chain(arguments.iter().skip(model.arity())).copied().collect();
-        if self.program.kinds_of_body(outlined) & RELEVANT == 0 && !self.process.mpi.is_watching() {
+        if self.program.kinds_of_body(outlined) & RELEVANT == 0 && !self.is_watching() {
             return self.skip_body(outlined, &passed).and_then(|()| self.finish_call(Val::Unset));
+        }
+        if let Some(world) = &mut self.world {
+            world.has_threads |= self.program.kinds_of_body(outlined) & RELEVANT != 0;
         }
         self.call_body(outlined, passed)
     }
@@ -311,7 +314,7 @@ impl Machine<'_> {
         self.settle_handles();
         Ok(match (model.returns, builtin) {
             (Returns::Nothing, _) => Val::Unset,
-            (_, Some(Builtin::Local)) => Val::Int(self.terms.fresh(Trust::Input, false)),
+            (_, Some(Builtin::Local)) => Val::Int(self.clock()),
             _ if is_input && model.action.is_none() => Val::Int(self.input()),
             (Returns::Fresh, _) => {
                 let size = self.extent(&model.result.extent, model, arguments).filter(|_| builtin.is_some());

@@ -27,7 +27,8 @@ impl Machine<'_> {
         if opcode == Opcode::Branch {
             let condition = self.term_of(value);
             return match self.terms.truth(condition) {
-                Some(holds) => self.jump(successors[usize::from(!holds)]),
+                Some(holds) => self
+                    .take((successors[usize::from(!holds)], if holds { condition } else { Term::from(1) }), condition),
                 None => {
                     let opposite = self.terms.not(condition);
                     self.guess(&[(successors[0], condition), (successors[1], opposite)])
@@ -63,7 +64,7 @@ impl Machine<'_> {
         }
         match open[..] {
             [] => return Err(Stop::Aborted),
-            [only] => return self.take(sides[only]),
+            [only] => return self.take(sides[only], 0.into()),
             _ => {}
         }
 
@@ -73,8 +74,12 @@ impl Machine<'_> {
         let stays = |side: usize| header.is_some_and(|header| shape.loops.contains(header, sides[side].0));
         let is_loop_test = header.is_some() && open.iter().any(|&side| !stays(side));
         let trust = self.terms.trust(sides[open[0]].1);
-        let forgets = !matters && (trust == Trust::Lost || is_loop_test);
-        if forgets && !self.process.mpi.is_watching() {
+        let is_private = self.world.is_some() && !self.terms.is_shared(sides[open[0]].1);
+        if is_private && matters && trust == Trust::Lost {
+            return Err(Stop::Undecided("a condition depends on a value that is not known"));
+        }
+        let forgets = !matters && (trust == Trust::Lost || is_loop_test || is_private);
+        if forgets && !self.is_watching() {
             self.process.skip(open.iter().fold(0, |all, &side| all | kinds[side]), FULL_DOUBT, false);
             self.forget_region(Region::Branch(block));
             self.frame_mut().block = NONE;
@@ -94,7 +99,12 @@ impl Machine<'_> {
         }
         if matters || forgets {
             let guards = self.process.guard_count();
-            self.frame_mut().joins.push(Join { block: join, forgets: forgets.then_some(block), guards });
+            self.frame_mut().joins.push(Join {
+                block: join,
+                forgets: forgets.then_some(block),
+                guards,
+                divergence: None,
+            });
         }
         let doubt = match trust {
             Trust::Input => 0,
@@ -107,10 +117,11 @@ impl Machine<'_> {
             .filter(|&other| other != side && !(is_loop_test && stays(side)))
             .fold(0, |all, other| all | kinds[other]);
         self.process.skip(skipped, doubt, matters || forgets);
-        self.take(sides[side])
+        self.take(sides[side], sides[side].1)
     }
 
-    fn take(&mut self, (block, condition): (u32, Term)) -> Step {
+    fn take(&mut self, (block, condition): (u32, Term), tested: Term) -> Step {
+        self.note_divergence(tested, block);
         self.terms.assume(condition, true);
         self.jump(block)
     }
@@ -152,10 +163,13 @@ impl Machine<'_> {
     /// Decides at the end of a pass whether to pass over the rest of the loop.
     fn leaves_loop(&mut self, header: u32) -> Result<bool, Stop> {
         let (kinds, steps) = (self.program.kinds_of_loop(self.frame().body, header), self.steps);
+        let is_among_ranks = self.world.is_some();
         let Some(active) = self.frame_mut().loops.last_mut() else { return Ok(false) };
         let is_due = match kinds & RELEVANT {
-            0 => active.guesses > 0 || steps - active.first_step > PLAIN_LOOP_STEPS,
-            _ => steps - active.first_step > MPI_LOOP_STEPS && active.passes > 0,
+            0 => {
+                active.guesses > 0 || steps - active.first_step > PLAIN_LOOP_STEPS * if is_among_ranks { 3 } else { 1 }
+            }
+            _ => steps - active.first_step > MPI_LOOP_STEPS && active.passes > 0 && !is_among_ranks,
         };
         active.passes += 1;
         if !is_due {
@@ -165,7 +179,7 @@ impl Machine<'_> {
         if active.escapes > MAX_ESCAPES {
             return Err(Stop::Undecided("no way out of a loop was found"));
         }
-        self.process.skip(kinds, FULL_DOUBT, false);
+        self.pass_over(kinds & RELEVANT | if self.world.is_some() { 0 } else { kinds }, "a loop is too long")?;
         self.forget_region(Region::Loop(header));
         Ok(true)
     }

@@ -21,6 +21,10 @@ pub struct Machine<'a> {
     pub chooser: &'a mut Chooser,
     pub terms: Terms,
     pub process: Process,
+    /// The other ranks, where a few are evaluated together.
+    pub world: Option<Box<super::ranks::World>>,
+    /// What makes values differ between ranks. A term names one by its position, counted from 1.
+    pub sources: Vec<super::divergence::Source>,
     pub steps: u64,
     pub limit: u64,
 }
@@ -30,6 +34,10 @@ pub struct Machine<'a> {
 pub enum Stop {
     Finished,
     Aborted,
+    /// It waits for another rank.
+    Blocked,
+    /// A finding leaves nothing to say of what follows.
+    Faulty,
     OutOfSteps,
     Undecided(&'static str),
 }
@@ -61,7 +69,17 @@ impl Chooser {
 
 impl<'a> Machine<'a> {
     pub fn new(program: &'a Program<'a>, reporter: &'a mut Reporter, chooser: &'a mut Chooser, limit: u64) -> Self {
-        Self { program, reporter, chooser, terms: Terms::default(), process: Process::default(), steps: 0, limit }
+        Self {
+            program,
+            reporter,
+            chooser,
+            terms: Terms::default(),
+            process: Process::default(),
+            world: None,
+            sources: Vec::new(),
+            steps: 0,
+            limit,
+        }
     }
 
     /// Starts the process at a function. At `main`, the program's own start is known.
@@ -105,6 +123,18 @@ impl<'a> Machine<'a> {
 
     pub fn site(&self) -> Site {
         Site { body: self.frame().body, instruction: self.frame().next }
+    }
+
+    /// Whether a load or a store can conflict with anything.
+    fn is_watching(&self) -> bool {
+        !self.process.mpi.pending.is_empty() || self.world.as_ref().is_some_and(|world| world.remote.has_windows())
+    }
+
+    /// Among ranks, code with MPI cannot be passed over.
+    fn pass_over(&mut self, kinds: super::kinds::Kinds, reason: &'static str) -> Step {
+        self.process.skip(kinds, super::process::FULL_DOUBT, false);
+        let matters = kinds & (super::kinds::RELEVANT | super::kinds::UNKNOWN) & !super::kinds::EXITS != 0;
+        if matters && self.world.is_some() { Err(Stop::Undecided(reason)) } else { Ok(()) }
     }
 
     pub fn lost(&mut self) -> Val {

@@ -26,6 +26,9 @@ impl Machine<'_> {
         }
         let known = self.process.memory[object].cells.len();
         let value = self.peek(object, offset, size, category);
+        if category == Category::Integer && self.process.memory[object].cells.len() > known {
+            self.recall_divergence(object, offset, value);
+        }
         if category == Category::Pointer && offset.form == 0 && self.process.memory[object].cells.len() > known {
             self.learn_pointee(value, self.process.memory[object].declared, offset.constant);
         }
@@ -45,6 +48,9 @@ impl Machine<'_> {
         match value {
             Val::Aggregate(source) => self.copy(object, offset, (source, 0.into()), size.into()),
             _ => self.process.memory.store(object, Cell { offset, size, mask: mask_of(category, size), value }),
+        }
+        if category == Category::Integer {
+            self.learn_divergence(object, offset, value);
         }
         if category == Category::Pointer && offset.form == 0 {
             self.learn_pointee(value, self.process.memory[object].declared, offset.constant);

@@ -79,8 +79,8 @@ impl<'a> Call<'a> {
             }
         }
         if let (Some(root), Some(communicator)) = (call.value(Role::Root), call.value(Role::Communicator)) {
-            let rank = machine.rank_and_size(communicator).0;
-            let is_root = machine.are_equal(root, Val::Int(rank));
+            let rank = machine.rank_and_size(&call, communicator).0;
+            let is_root = machine.are_equal(root, Val::Int(machine.terms.simplified(rank)));
             call.is_root = machine.terms.truth(is_root);
         }
         let buffers: Vec<_> = call.positions(Role::Buffer).collect();
@@ -169,7 +169,7 @@ impl<'a> Call<'a> {
                 catalog::Term::Parameter(at) => machine.term_of(self.values[usize::from(at)]),
                 // A neighbourhood or a remote group has another size, but not less than one.
                 catalog::Term::Ranks(at) if machine.is_whole_group(self, self.values[usize::from(at)]) => {
-                    machine.rank_and_size(self.values[usize::from(at)]).1
+                    machine.rank_and_size(self, self.values[usize::from(at)]).1
                 }
                 catalog::Term::SizeOf(at) => {
                     datatype_at = Some(usize::from(at));
@@ -210,7 +210,7 @@ impl<'a> Call<'a> {
         let communicator = self
             .value(Role::Communicator)
             .filter(|&it| machine.is_whole_group(self, it) && !self.has(Class::Neighbourhood))?;
-        let size = machine.rank_and_size(communicator).1;
+        let size = machine.rank_and_size(self, communicator).1;
         let (counts, displacements) = (
             self.named(&[&format!("{side}counts")])?,
             self.named(&[&format!("{}displs", &side[..1])])
@@ -312,7 +312,9 @@ impl Machine<'_> {
 
     /// Whether a communicator is sure to be one group, of which a collective has a block for each rank.
     pub fn is_whole_group(&self, call: &Call, communicator: Val) -> bool {
-        self.constant(call, communicator, Kind::Communicator).is_some() && !call.has(Class::Neighbourhood)
+        (self.constant(call, communicator, Kind::Communicator).is_some()
+            || self.context_of(call.is_fortran, communicator).is_some())
+            && !call.has(Class::Neighbourhood)
     }
 
     /// The value that the library gives a constant.

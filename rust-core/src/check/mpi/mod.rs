@@ -31,12 +31,22 @@ impl<'a> Machine<'a> {
             return Err(Stop::Aborted);
         }
         let call = Call::read(self, symbol, routine, model, arguments);
-        rules::on_call(self, &call);
+        let operations = match self.world {
+            Some(_) => Some(self.wait_for_partners(&call)?),
+            None => {
+                rules::on_call(self, &call);
+                None
+            }
+        };
+        let made = self.process.mpi.handles.len() as u32;
+        let dimensions = (call.procedure == Procedure::DimsCreate).then(|| self.balanced_dimensions(&call)).flatten();
         self.forget_outputs(&call);
         self.update_handles(&call);
         self.update_requests(&call);
         self.update_windows(&call);
         self.answer_query(&call);
+        dimensions.and_then(|sizes| self.put_numbers(&call, 2, &sizes));
+        operations.into_iter().for_each(|operations| self.finish_among_ranks(&call, operations, made));
         self.settle_handles();
         if routine.has_class(Class::Initialize) {
             self.process.mpi.phase = Phase::Running(call.event.clone());
@@ -47,7 +57,7 @@ impl<'a> Machine<'a> {
         }
         self.process.mpi.tolerates_errors |= call.procedure == Procedure::SetErrorHandler;
         Ok(match model.returns {
-            _ if call.procedure == Procedure::Wtime => Val::Int(self.terms.fresh(Trust::Input, false)),
+            _ if call.procedure == Procedure::Wtime => Val::Int(self.clock()),
             Returns::Value | Returns::Handle => self.status_code(&call),
             _ => Val::Unset,
         })
@@ -91,14 +101,17 @@ impl<'a> Machine<'a> {
                 }
                 _ => Some(self.width_of(call, position).into()),
             };
+            if parameter.write.as_ref().is_some_and(|it| it.spread == crate::catalog::Spread::Uniform) {
+                self.learn_uniform(object);
+            }
             self.process.memory.refill(object, offset, length, EVERYTHING, Fill::Unknown(Trust::Lost));
         }
     }
 
     fn answer_query(&mut self, call: &Call) {
         let answer = match call.procedure {
-            Procedure::CommRank => Val::Int(self.rank_and_size(call.values[0]).0),
-            Procedure::CommSize => Val::Int(self.rank_and_size(call.values[0]).1),
+            Procedure::CommRank => Val::Int(self.asked_rank(call)),
+            Procedure::CommSize => Val::Int(self.rank_and_size(call, call.values[0]).1),
             Procedure::GetAddress => Val::Int(self.term_of(call.addresses[0])),
             Procedure::TypeSize if let Some(datatype) = self.datatype_of(call.values[0], call.is_fortran) => {
                 Val::Int(datatype.size().into())
@@ -123,7 +136,17 @@ impl<'a> Machine<'a> {
         }
     }
 
-    pub fn rank_and_size(&mut self, communicator: Val) -> (Term, Term) {
+    pub fn rank_and_size(&mut self, call: &Call, communicator: Val) -> (Term, Term) {
+        if let (Some(context), Some(world)) = (self.context_of(call.is_fortran, communicator), &self.world) {
+            let (rank, size) = (world.contexts[context].rank_of(world.rank), world.contexts[context].members.len());
+            let is_as_in_world = size == world.size() && rank == world.rank;
+            return (
+                if is_as_in_world { world.rank_symbols[rank] } else { (rank as i64).into() },
+                (size as i64).into(),
+            );
+        } else if self.world.is_some() {
+            return (self.terms.fresh(Trust::Lost, false), self.terms.fresh(Trust::Lost, false));
+        }
         let key = match communicator {
             Val::Handle(handle) => Term::from(i64::from(handle) + FAR / 2),
             _ => self.term_of(communicator),

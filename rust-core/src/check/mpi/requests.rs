@@ -126,7 +126,16 @@ impl Machine<'_> {
             handles.iter().for_each(|&(_, handle)| self.lose(Val::Handle(handle)));
             return;
         }
-        if let Some(flag) = call.positions(Role::Flag).next().filter(|_| knows_all || !active.is_empty()) {
+        if let Some(world) = &self.world {
+            let (all, is_partial) = (active.len(), index_at.is_some());
+            active.retain(|(_, handle)| world.is_request_done(*handle));
+            let succeeds = active.len() == all || (is_partial && !active.is_empty());
+            active.retain(|_| succeeds);
+            call.positions(Role::Flag).for_each(|flag| self.put(call, flag, Val::Int(i64::from(succeeds).into())));
+            if let (Some(count_at), false) = (count_at, succeeds) {
+                return self.put(call, count_at, Val::Int(0.into()));
+            }
+        } else if let Some(flag) = call.positions(Role::Flag).next().filter(|_| knows_all || !active.is_empty()) {
             let may_fail = active.first().and_then(|it| self.process.mpi.request_mut(it.1)).is_some_and(|request| {
                 request.failed_tests += 1;
                 request.failed_tests <= MAX_FAILED_TESTS
@@ -154,6 +163,9 @@ impl Machine<'_> {
                 self.release(call, position, index, handle);
             }
             self.process.mpi.pending.retain(|pending| pending.request != Some(handle));
+            if self.world.is_some() {
+                self.complete_among_ranks(call, handle);
+            }
         }
     }
 

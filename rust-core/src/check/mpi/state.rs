@@ -85,6 +85,7 @@ pub struct Window {
     /// The object and the offset at which it starts.
     pub memory: Option<(u32, Term)>,
     pub size: Option<Term>,
+    pub communicator: Option<Val>,
 }
 
 /// A buffer that MPI may still be using.
@@ -99,11 +100,6 @@ pub struct Pending {
 }
 
 impl MpiState {
-    /// Whether a load or a store can conflict with anything.
-    pub fn is_watching(&self) -> bool {
-        !self.pending.is_empty()
-    }
-
     pub fn handle(&self, value: Val) -> Option<&Handle> {
         match value {
             Val::Handle(handle) => Some(&self.handles[handle as usize]).filter(|it| !it.is_lost),

@@ -21,7 +21,14 @@ impl Machine<'_> {
             memory = Some((object, 0.into()));
         }
         memory.into_iter().for_each(|(object, _)| self.process.memory[object].is_watched = true);
-        Window { is_known: true, last: Some(call.event.clone()), memory, size, ..Window::default() }
+        Window {
+            communicator: call.value(Role::Communicator),
+            is_known: true,
+            last: Some(call.event.clone()),
+            memory,
+            size,
+            ..Window::default()
+        }
     }
 
     /// Whether the assertion of a synchronisation has this bit.

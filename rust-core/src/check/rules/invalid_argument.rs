@@ -42,7 +42,7 @@ pub fn check(machine: &mut Machine, call: &Call) {
 
 /// Whether a rank is the communicator's size, plus a constant, whatever was guessed.
 fn is_the_size(machine: &mut Machine, call: &Call, position: usize) -> bool {
-    let size = call.value(Role::Communicator).map(|communicator| machine.rank_and_size(communicator).1);
+    let size = call.value(Role::Communicator).map(|communicator| machine.rank_and_size(call, communicator).1);
     matches!((call.values[position], size), (Val::Int(rank), Some(size)) if rank.form == size.form && size.form != 0)
 }
 
@@ -141,6 +141,7 @@ fn number_fault(machine: &mut Machine, call: &Call, position: usize) -> Option<S
     } else if role == Role::LockType {
         return machine.terms.value(term).map(|value| format!("is {value}, which is no lock type"));
     }
-    let size = machine.rank_and_size(communicator.filter(|_| is_one_group && Kind::of(role) == Some(Kind::Rank))?).1;
+    let size =
+        machine.rank_and_size(call, communicator.filter(|_| is_one_group && Kind::of(role) == Some(Kind::Rank))?).1;
     machine.terms.surely_less(size, term.plus(1)).then(|| "is not below the size of the communicator".to_owned())
 }

@@ -12,16 +12,22 @@ mod buffer_overrun;
 mod buffer_released_early;
 mod call_outside_mpi;
 mod datatype_mismatch;
+mod deadlock;
+mod divergent_barrier;
+mod divergent_collective;
 mod false_fence_assertion;
 mod handle_leak;
 mod insufficient_thread_level;
 mod invalid_argument;
 mod invalid_handle;
+mod mismatched_collective;
 mod missing_arguments;
 mod missing_finalize;
 mod overlapping_buffers;
+mod partner_mismatch;
 mod pending_buffer_conflict;
 mod persistent_request_misuse;
+mod remote_race;
 mod request_never_completed;
 mod request_not_started;
 mod request_overwritten;
@@ -29,8 +35,10 @@ mod transfer_outside_epoch;
 mod unbalanced_epoch;
 mod uncommitted_datatype;
 mod undefined_operation;
+mod unmatched_message;
+mod window_overrun;
 
-use super::finding::{Rule, Site};
+use super::finding::{Finding, Level, Rule, Site};
 use super::machine::Machine;
 use super::memory::{Storage, Val};
 use super::mpi::call::{Call, Transfer};
@@ -38,6 +46,10 @@ use super::mpi::datatype::{Class as Element, Datatype, Run};
 use super::mpi::state::{Data, Handle, Pending, Phase, Window, is_handle};
 use super::process::{Event, Mark};
 use super::program::Program;
+use super::ranks::Operation;
+use super::ranks::collectives::Entry;
+use super::ranks::messages::{Message, Signature};
+use super::ranks::remote::Access;
 use super::reporter::{Draft, Reporter};
 use super::terms::Term;
 use super::{kinds, layout};
@@ -70,22 +82,37 @@ pub const RULES: &[&Rule] = &[
     &call_outside_mpi::RULE,
     &missing_finalize::RULE,
     &insufficient_thread_level::RULE,
+    &divergent_collective::RULE,
+    &mismatched_collective::RULE,
+    &deadlock::RULE,
+    &unmatched_message::RULE,
+    &partner_mismatch::RULE,
+    &window_overrun::RULE,
+    &remote_race::RULE,
+    &divergent_barrier::RULE,
 ];
 
 pub fn on_program(program: &Program, reporter: &mut Reporter) {
     missing_arguments::check(program, reporter);
     insufficient_thread_level::check(program, reporter);
+    divergent_barrier::check(program, reporter);
 }
 
 /// Comes before the call has any effect.
 pub fn on_call(machine: &mut Machine, call: &Call) {
+    machine.reporter.reached.extend(call.event.chain.iter().take(4));
     call_outside_mpi::check(machine, call);
+    divergent_collective::check(machine, call);
     // A program that has errors return may be testing for them.
     if !machine.process.mpi.tolerates_errors {
         invalid_argument::check(machine, call);
         invalid_handle::check(machine, call);
         undefined_operation::check(machine, call);
         overlapping_buffers::check(machine, call);
+        window_overrun::check_target(machine, call);
+        if call.is_one_sided_transfer() {
+            partner_mismatch::of_transfer(machine, call);
+        }
     }
     uncommitted_datatype::check(machine, call);
     for transfer in &call.transfers {
@@ -109,6 +136,35 @@ pub fn on_call(machine: &mut Machine, call: &Call) {
 /// Without a length, at least the first byte is accessed.
 pub fn on_access(machine: &mut Machine, object: u32, start: Term, length: Option<Term>, is_write: bool) {
     pending_buffer_conflict::check(machine, object, &[(start, length.unwrap_or(1.into()))], is_write, "this");
+    if machine.world.is_some() {
+        machine.access_locally(object, &[(start, length.unwrap_or(1.into()))], is_write, None);
+    }
+}
+
+pub use deadlock::check as on_standstill;
+pub use partner_mismatch::of_messages as on_match;
+pub use remote_race::check as on_window_access;
+pub use window_overrun::check as on_target_range;
+
+/// A rank has joined a collective. Says whether it disagrees with another.
+pub fn on_collective(machine: &mut Machine, call: &Call, entries: &[Option<Entry>], rank: usize) -> bool {
+    let Some(own) = &entries[rank] else { return false };
+    let mut present = entries.iter().enumerate().filter_map(|(other, entry)| Some((other, entry.as_ref()?)));
+    present.any(|other| {
+        mismatched_collective::check(machine, own, other.1)
+            || partner_mismatch::of_collectives(machine, call, (rank, own), other)
+    })
+}
+
+pub fn is_about_arguments(finding: &Finding) -> bool {
+    let rules = [
+        invalid_argument::RULE,
+        invalid_handle::RULE,
+        request_not_started::RULE,
+        window_overrun::RULE,
+        call_outside_mpi::RULE,
+    ];
+    finding.level == Level::Warning && rules.iter().any(|rule| rule.name == finding.rule)
 }
 
 pub fn on_release(machine: &mut Machine, object: u32) {
@@ -139,7 +195,10 @@ pub fn on_exit(machine: &mut Machine) {
 }
 
 impl Machine<'_> {
-    fn report(&mut self, draft: Draft) {
+    fn report(&mut self, mut draft: Draft) {
+        if let Some(world) = &self.world {
+            draft.message += &format!(" (with {} ranks)", world.size());
+        }
         self.reporter.report(self.program, draft);
     }
 }
@@ -150,7 +209,7 @@ fn is_believable(machine: &Machine, call: &Call, position: usize) -> bool {
 }
 
 /// Whether the source gives a constant, here or at the call to a wrapper.
-fn is_literal(machine: &Machine, call: &Call, position: usize) -> bool {
+pub fn is_literal(machine: &Machine, call: &Call, position: usize) -> bool {
     call.event.chain.iter().any(|site| {
         let lead = machine.program.wrappers.leads[site.body as usize]
             .iter()
@@ -169,7 +228,7 @@ fn is_certainly_pending(machine: &Machine, pending: &Pending) -> bool {
 }
 
 /// Starts and lengths of bytes that a transfer is sure to use, if it has any element.
-fn ranges_of(machine: &mut Machine, transfer: &Transfer) -> Vec<(Term, Term)> {
+pub fn ranges_of(machine: &mut Machine, transfer: &Transfer) -> Vec<(Term, Term)> {
     const MAX_RANGES: usize = 32;
     let (Some((_, start)), count) = (transfer.place, transfer.count.and_then(|count| machine.terms.value(count)))
     else {

@@ -1,0 +1,212 @@
+//! Evaluates a program for each rank of a small communicator, and matches the ranks' operations.
+//!
+//! Each rank runs on the one machine until it must wait. Sends and collectives wait for their partners, as the standard
+//! lets them. Input is the same on every rank, so one rank's guess about it holds for the others.
+
+mod calls;
+pub mod collectives;
+mod contexts;
+pub mod messages;
+pub mod remote;
+
+use rustc_hash::FxHashMap;
+
+use super::finding::{Site, Traffic};
+use super::machine::{Chooser, Machine, Stop};
+use super::process::{Event, Process};
+use super::program::Program;
+use super::reporter::Reporter;
+use super::rules;
+use super::terms::{Term, Trust};
+pub use contexts::Context;
+
+const MAX_PATHS: u32 = 12;
+/// The steps for all paths of one size, and for each rank.
+const STEPS: (u64, u64) = (100_000, 100_000);
+/// How often a test may fail with no rank able to move, before that is a deadlock.
+const MAX_IDLE_POLLS: u32 = 8;
+
+#[derive(Default)]
+pub struct World {
+    /// The running rank. Its process is in the machine, and an empty one holds its place here.
+    pub rank: usize,
+    pub processes: Vec<Process>,
+    pub waits: Vec<Option<Wait>>,
+    /// Each rank's rank in the world, as a symbol, so that a test of it can be seen.
+    pub rank_symbols: Vec<Term>,
+    /// What each rank knows of the others' progress.
+    pub clocks: Vec<Clock>,
+    pub contexts: Vec<Context>,
+    pub messages: messages::Messages,
+    pub collectives: Vec<collectives::Collective>,
+    pub remote: remote::Remote,
+    /// By rank and handle: a communicator's, window's or file's context; a group's members; a request's operations.
+    context_of: FxHashMap<(usize, u32), usize>,
+    groups: FxHashMap<(usize, u32), Vec<usize>>,
+    requests: FxHashMap<(usize, u32), Vec<Operation>>,
+    persistent: FxHashMap<(usize, u32), Vec<messages::Message>>,
+    progress: u64,
+    /// The rank whose test is to fail, since nothing else can happen.
+    idle_poller: Option<usize>,
+    /// Whether threads, which run as one, have called MPI.
+    pub has_threads: bool,
+    /// Whether the code tests for, or addresses, a literal rank that does not exist.
+    pub tests_absent_rank: bool,
+    addresses_absent_rank: bool,
+}
+
+pub type Clock = Vec<u32>;
+
+/// A call that has begun.
+pub struct Wait {
+    pub event: Event,
+    pub routine: &'static crate::catalog::Routine,
+    pub operations: Vec<Operation>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Operation {
+    Message(usize),
+    Collective(usize),
+}
+
+pub fn evaluate(program: &Program, sizes: &[u32], reporter: &mut Reporter) {
+    for main in program.code.mains() {
+        for &size in sizes {
+            let is_largest = sizes.iter().all(|&other| other <= size);
+            let verdict = evaluate_size(program, main, size as usize, is_largest, reporter);
+            let (file, verdict) = (program.code.file_of(main), verdict.to_owned());
+            reporter.outcome.coverage.evaluations.push(super::finding::Evaluation { file, ranks: size, verdict });
+        }
+    }
+}
+
+fn evaluate_size(program: &Program, main: u32, size: usize, is_largest: bool, reporter: &mut Reporter) -> &'static str {
+    let (mut chooser, mut steps, mut spare) = (Chooser::default(), STEPS.0 + STEPS.1 * size as u64, 4);
+    let (mut verdict, mut undecided) = ("rejected by the program", None);
+    for _ in 0..MAX_PATHS {
+        let (choices, new_choices, mut own) = (chooser.choices, chooser.new_choices, Reporter::default());
+        program.effort.set(0);
+        let mut machine = Machine::new(program, &mut own, &mut chooser, steps);
+        let (stop, site) = machine.run_ranks(main, size);
+        steps = steps.saturating_sub(machine.steps + program.effort.get());
+        let Some(world) = machine.world.take() else { break };
+        if world.tests_absent_rank || (world.addresses_absent_rank && !is_largest) {
+            return "written for more ranks";
+        }
+        match stop {
+            Stop::Aborted => own = Reporter::default(),
+            Stop::Undecided(reason) => undecided = undecided.or(Some((site, reason))),
+            Stop::OutOfSteps if verdict == "decided" => {}
+            Stop::OutOfSteps => undecided = undecided.or(Some((site, "the step budget ran out"))),
+            _ => verdict = "decided",
+        }
+        if stop == Stop::Finished
+            && chooser.choices == 0
+            && own.outcome.findings.iter().all(|it| it.level == super::Level::Note)
+        {
+            let (messages, bytes) = world.messages.traffic(size);
+            reporter.outcome.traffic.push(Traffic {
+                file: program.code.file_of(main),
+                ranks: size as u32,
+                messages,
+                bytes,
+            });
+        }
+        reporter.absorb(own);
+        spare -= u32::from(chooser.new_choices == new_choices);
+        if chooser.choices == choices || spare == 0 || steps == 0 {
+            break;
+        }
+    }
+    let Some((site, reason)) = undecided else { return verdict };
+    reporter.give_up(program, site, format!("what ranks do together is not decided from here on: {reason}"));
+    "not decided"
+}
+
+impl Machine<'_> {
+    pub fn world(&mut self) -> &mut World {
+        self.world.as_mut().expect("only the evaluation of ranks asks for this")
+    }
+
+    /// Gives how the run ended, and where.
+    fn run_ranks(&mut self, main: u32, size: usize) -> (Stop, Site) {
+        let mut world = World { clocks: vec![vec![0; size]; size], ..World::default() };
+        world.contexts = Context::initial(size);
+        for rank in 0..size as i64 {
+            self.start(main, true);
+            world.processes.push(std::mem::take(&mut self.process));
+            world.waits.push(None);
+            world.rank_symbols.push(self.terms.fresh(Trust::Input, true));
+            self.terms.confine(world.rank_symbols[rank as usize], rank, rank);
+        }
+        self.world = Some(Box::new(world));
+        let mut stops = vec![Stop::Blocked; size];
+        let (mut last, mut idle_polls) = (Site { body: main, instruction: 0 }, 0);
+        loop {
+            let before = self.world().progress;
+            for (rank, stop) in stops.iter_mut().enumerate().filter(|(_, stop)| **stop == Stop::Blocked) {
+                self.switch_to(rank);
+                *stop = self.run();
+                last = if matches!(stop, Stop::Blocked | Stop::Finished) { last } else { self.site() };
+                self.switch_to(rank);
+                if matches!(stop, Stop::Aborted | Stop::OutOfSteps | Stop::Faulty) {
+                    return (*stop, last);
+                }
+            }
+            if self.world().progress != before || self.match_wildcard() {
+                continue;
+            }
+            if let Some(&undecided) = stops.iter().find(|stop| matches!(stop, Stop::Undecided(_))) {
+                return (undecided, last);
+            }
+            let world = self.world();
+            let polls = |rank: &usize| world.waits[*rank].as_ref().is_some_and(|it| calls::is_poll(it.routine));
+            world.idle_poller = (0..size).map(|rank| (rank + idle_polls as usize) % size).find(polls);
+            idle_polls += 1;
+            let waiting = world.waits.iter().flatten().next().map(|wait| wait.event.chain[0]);
+            match (world.idle_poller, waiting) {
+                (Some(_), _) if idle_polls <= MAX_IDLE_POLLS * size as u32 => continue,
+                (Some(_), Some(site)) => return (Stop::Undecided("a rank goes on polling"), site),
+                (_, Some(site)) if world.has_threads => {
+                    return (Stop::Undecided("threads may wait for each other"), site);
+                }
+                _ => rules::on_standstill(self),
+            }
+            return (Stop::Finished, last);
+        }
+    }
+
+    /// Doing this twice puts the rank back.
+    fn switch_to(&mut self, rank: usize) {
+        if let Some(world) = &mut self.world {
+            world.rank = rank;
+            std::mem::swap(&mut self.process, &mut world.processes[rank]);
+        }
+    }
+}
+
+impl World {
+    pub fn size(&self) -> usize {
+        self.clocks.len()
+    }
+
+    fn learn(&mut self, clock: &Clock) {
+        self.clocks[self.rank].iter_mut().zip(clock).for_each(|(ours, &theirs)| *ours = theirs.max(*ours));
+    }
+
+    fn now(&self) -> (usize, u32) {
+        (self.rank, self.clocks[self.rank][self.rank])
+    }
+
+    pub fn is_done(&self, operation: Operation) -> bool {
+        match operation {
+            Operation::Message(message) => self.messages.all[message].is_done(),
+            Operation::Collective(collective) => self.collectives[collective].entries.iter().all(Option::is_some),
+        }
+    }
+
+    pub fn is_request_done(&self, handle: u32) -> bool {
+        self.requests.get(&(self.rank, handle)).into_iter().flatten().all(|&operation| self.is_done(operation))
+    }
+}

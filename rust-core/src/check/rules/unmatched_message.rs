@@ -1,0 +1,39 @@
+use super::*;
+
+rule! {
+    /// A send has no receive, or a receive no send.
+    ///
+    /// Partners must agree on the communicator, the ranks and the tag.
+    ///
+    /// Bad:
+    ///
+    /// ```c
+    /// if (rank == 0) MPI_Send(&n, 1, MPI_INT, 1, 7, comm);
+    /// if (rank == 1) MPI_Recv(&n, 1, MPI_INT, 0, 8, comm, MPI_STATUS_IGNORE);
+    /// ```
+    ///
+    /// Good:
+    ///
+    /// ```c
+    /// if (rank == 0) MPI_Send(&n, 1, MPI_INT, 1, 7, comm);
+    /// if (rank == 1) MPI_Recv(&n, 1, MPI_INT, 0, 7, comm, MPI_STATUS_IGNORE);
+    /// ```
+    "unmatched-message"
+}
+
+/// Every rank has ended.
+pub fn check(machine: &mut Machine) {
+    let messages = &machine.world().messages;
+    if let Some(draft) =
+        messages.open.first().map(|&open| Draft::new(&RULE, &messages.all[open].event, describe(&messages.all[open])))
+    {
+        machine.report(draft);
+    }
+}
+
+pub fn describe(message: &Message) -> String {
+    let peer = message.peer.map_or("any rank".to_owned(), |peer| format!("rank {peer}"));
+    let (direction, lacking) = if message.is_send { ("to", "receive") } else { ("from", "send") };
+    let tag = message.tag.map(|tag| format!(" with tag {tag}")).unwrap_or_default();
+    format!("rank {}'s {} {direction} {peer}{tag} has no {lacking}", message.rank, message.routine.name)
+}
