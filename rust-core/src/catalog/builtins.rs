@@ -9,6 +9,11 @@ pub enum Builtin {
     /// Gives memory that holds nothing yet, or zeros.
     Allocate,
     AllocateZeroed,
+    /// Puts such memory, of the size in its third argument, where its first points.
+    AllocateThrough,
+    /// Gives -1 where its first argument says that there is no option.
+    NextOption,
+    Real(RealFunction),
     /// Gives its first argument.
     Identity,
     /// Compares the handles of Fortran's derived types.
@@ -32,6 +37,39 @@ pub enum Builtin {
     Throw,
 }
 
+/// Those with which programs lay out their ranks and their work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
+pub enum RealFunction {
+    Sqrt,
+    Cbrt,
+    Pow,
+    Log,
+    Log2,
+    Floor,
+    Ceil,
+    Round,
+    Fabs,
+    Fmuladd,
+}
+
+impl RealFunction {
+    pub fn apply(self, first: f64, second: f64, third: f64) -> f64 {
+        match self {
+            Self::Sqrt => first.sqrt(),
+            Self::Cbrt => first.cbrt(),
+            Self::Pow => first.powf(second),
+            Self::Log => first.ln(),
+            Self::Log2 => first.log2(),
+            Self::Floor => first.floor(),
+            Self::Ceil => first.ceil(),
+            Self::Round => first.round(),
+            Self::Fabs => first.abs(),
+            Self::Fmuladd => first * second + third,
+        }
+    }
+}
+
 impl Builtin {
     pub fn of(symbol: &[u8]) -> Option<Self> {
         let name = str::from_utf8(symbol).ok()?;
@@ -42,6 +80,8 @@ impl Builtin {
             "memset" | "__memset_chk" => Self::Fill,
             "malloc" | "_Znwm" | "_Znam" => Self::Allocate,
             "calloc" => Self::AllocateZeroed,
+            "posix_memalign" => Self::AllocateThrough,
+            "getopt" | "getopt_long" | "getopt_long_only" => Self::NextOption,
             "expect" | "threadlocal" | "launder" => Self::Identity,
             "smin" => Self::Minimum,
             "smax" => Self::Maximum,
@@ -59,7 +99,7 @@ impl Builtin {
             "_FortranAStopStatementText" => Self::Stop,
             "__cxa_throw" | "__cxa_rethrow" | "_Unwind_Resume" | "pthread_exit" => Self::Throw,
             _ if name.contains("longjmp") || name.contains("__throw_") => Self::Throw,
-            _ => return None,
+            _ => Self::Real(name.parse().ok()?),
         })
     }
 }

@@ -8,14 +8,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::kinds;
 use super::machine::Machine;
-use super::memory::{Storage, Val};
+use super::memory::{Fill, Storage, Val};
 use super::mpi::call::Call;
 use super::process::{Event, Join};
 use super::program::Program;
 use super::terms::{Term, Trust};
-use crate::catalog::MpiSymbol;
+use crate::catalog::{Class, MpiSymbol, Role, Spread};
 use crate::catalog::constants::Kind;
-use crate::ir::{NONE, Opcode, TypeKind};
+use crate::ir::{NONE, Opcode, TypeKind, Value};
 
 #[derive(Clone)]
 pub struct Source {
@@ -31,6 +31,8 @@ pub struct Divergence {
     pub source: Source,
     /// The first blocks of the sides that other ranks take.
     pub others: Vec<u32>,
+    /// The first block of this side.
+    side: u32,
 }
 
 /// A variable, or a kind of structure: its size and its number of fields.
@@ -52,15 +54,7 @@ impl Machine<'_> {
     pub fn asked_rank(&mut self, call: &Call) -> Term {
         let rank = self.rank_and_size(call, call.values[0]).0;
         if self.world.is_none() && self.terms.source(rank) == 0 {
-            let is_world = self.is_constant(call, call.values[0], Kind::Communicator, "MPI_COMM_WORLD");
-            self.add_source(
-                rank,
-                Source {
-                    event: call.event.clone(),
-                    communicator: (!is_world).then_some(call.values[0]),
-                    what: "the rank",
-                },
-            );
+            self.add_source(rank, self.source_in(call, call.values[0], "the rank"));
         }
         rank
     }
@@ -83,7 +77,7 @@ impl Machine<'_> {
             .iter()
             .copied()
             .filter(|&other| other != side && shape.is_live[other as usize]);
-        let divergence = Divergence { branch: self.process.event(), source, others: others.collect() };
+        let divergence = Divergence { branch: self.process.event(), source, others: others.collect(), side };
         let join = Join {
             block: shape.joins[block as usize],
             forgets: None,
@@ -100,14 +94,7 @@ impl Machine<'_> {
 
     pub fn learn_divergence(&mut self, object: u32, offset: Term, value: Val) {
         let Val::Int(term) = value else { return };
-        // A flag that is set under a test of the rank differs too.
-        let under_branch =
-            || self.frame().joins.last()?.divergence.as_ref().map(|it| &it.source).filter(|_| term == 1.into());
-        let Some(source) =
-            self.source_of(term).or_else(under_branch).filter(|it| it.communicator.is_none() && offset.form == 0)
-        else {
-            return;
-        };
+        let Some(source) = self.source_of(term).filter(|it| it.communicator.is_none() && offset.form == 0) else { return };
         if let Some(holder) = self.holder_of(object) {
             self.program
                 .learned
@@ -118,8 +105,42 @@ impl Machine<'_> {
         }
     }
 
-    pub fn learn_uniform(&mut self, object: u32) {
-        self.program.learned.borrow_mut().uniform.extend(self.holder_of(object));
+    /// A literal that only this side of a branch stores, and that is new, differs as the condition does.
+    pub fn stored_under_branch(&mut self, value: Val, old: Option<Val>) -> Val {
+        let (frame, body) = (self.frame(), self.body());
+        let Some((join, branch)) = frame.joins.last().and_then(|join| Some((join.block, join.divergence.as_ref()?))) else {
+            return value;
+        };
+        let may_store_it = |&block: &u32| {
+            let is_same = |at: u32| body.operand(at, 0) == body.operand(frame.next, 0);
+            body.successors_of(block).len() > 1
+                || body.instructions_of(block).any(|at| body.instructions[at].opcode == Opcode::Store && is_same(at as u32))
+        };
+        let is_alone = branch.side == frame.block && body.successors_of(frame.block) == [join];
+        let is_new = old != Some(value) && !branch.others.iter().filter(|&&other| other != join).any(may_store_it);
+        let (Value::Integer(literal), true) = (body.operand(frame.next, 0), is_alone && is_new) else { return value };
+        let (source, symbol) = (branch.source.clone(), self.terms.fresh(Trust::Input, false));
+        self.terms.confine(symbol, literal, literal);
+        self.add_source(symbol, source);
+        Val::Int(symbol)
+    }
+
+    /// What an output of an MPI call holds after it.
+    pub fn fill_of_output(&mut self, call: &Call, position: usize, object: u32) -> Fill {
+        let parameter = &call.model.parameters[position];
+        if parameter.write.as_ref().is_some_and(|it| it.spread == Spread::Uniform) {
+            self.program.learned.borrow_mut().uniform.extend(self.holder_of(object));
+        } else if self.world.is_none() && call.role(position) == Role::Buffer && (parameter.is_root_only || call.has(Class::Scan)) {
+            let what = if parameter.is_root_only { "a result that only the root has" } else { "a prefix reduction" };
+            self.sources.push(self.source_in(call, call.value(Role::Communicator).unwrap_or(Val::Unset), what));
+            return Fill::Differing(self.sources.len() as u32);
+        }
+        Fill::Unknown(Trust::Lost)
+    }
+
+    fn source_in(&self, call: &Call, communicator: Val, what: &'static str) -> Source {
+        let is_world = self.is_constant(call, communicator, Kind::Communicator, "MPI_COMM_WORLD");
+        Source { event: call.event.clone(), communicator: (!is_world).then_some(communicator), what }
     }
 
     /// `value` has just been made up for memory that nothing is known of.

@@ -29,7 +29,21 @@ pub struct Evaluation {
     /// That of `main`.
     pub file: Option<String>,
     pub ranks: u32,
-    pub verdict: String,
+    pub verdict: Verdict,
+    /// The calls to MPI, as they are written, that it reached.
+    pub calls: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    /// Each path that was followed came to its end, or to a fault.
+    Decided,
+    NotDecided,
+    /// The program aborts with this many ranks.
+    Refused,
+    /// It tests for, or addresses, a rank that does not exist at this size.
+    WrittenForMore,
 }
 
 /// Point-to-point messages, with a row for each sender. Bytes are none where a count is not known.
@@ -37,6 +51,8 @@ pub struct Evaluation {
 pub struct Traffic {
     pub file: Option<String>,
     pub ranks: u32,
+    /// Whether it holds only for a run without command-line arguments.
+    pub has_no_arguments: bool,
     pub messages: Vec<Vec<u64>>,
     pub bytes: Vec<Vec<Option<i64>>>,
 }

@@ -45,6 +45,8 @@ pub enum Fill {
     Unknown(Trust),
     /// The same on all ranks, such as the command line.
     Shared(Term),
+    /// Not the same on all ranks, for this source.
+    Differing(u32),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -190,7 +192,16 @@ impl Memory {
             Fill::Zero => return if mask == 2 { Val::Float(0) } else { Val::Int(0.into()) },
             Fill::Unknown(trust) => Val::Int(terms.fresh(trust.max(terms.trust(offset)), false)),
             Fill::Shared(base) => {
-                Val::Int(terms.derive(super::terms::Operator::Opaque(size), base, offset, Trust::Input))
+                let value = terms.derive(super::terms::Operator::Opaque(size), base, offset, Trust::Input);
+                if terms.is_input(base) {
+                    terms.set_input(value);
+                }
+                Val::Int(value)
+            }
+            Fill::Differing(source) => {
+                let value = terms.fresh(Trust::Lost, false);
+                terms.set_source(value, source);
+                Val::Int(value)
             }
         };
         if own.cells.len() < MAX_CELLS {

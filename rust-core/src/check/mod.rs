@@ -51,11 +51,8 @@ pub fn run(code: &Code, scope: &Scope) -> Outcome {
         ranks::evaluate(&program, ranks, &mut reporter);
     }
     explore::each_function(&program, &budget, &mut reporter);
-    let leads =
-        program.wrappers.leads.iter().flatten().filter(|lead| !program.wrappers.wrapped.contains_key(&lead.call.body));
-    for site in leads.map(|lead| Site { body: lead.call.body, instruction: lead.call.instruction }) {
-        reporter.outcome.coverage.calls += 1;
-        reporter.outcome.coverage.calls_reached += usize::from(reporter.reached.contains(&site));
-    }
+    rules::after_paths(&program, &mut reporter);
+    reporter.outcome.coverage.calls = program.written_calls().count();
+    reporter.outcome.coverage.calls_reached = program.written_calls().filter(|it| reporter.reached.contains(it)).count();
     reporter.finish()
 }

@@ -19,6 +19,8 @@ pub struct Process {
     pub inputs: rustc_hash::FxHashMap<Site, i64>,
     /// How many conditions the path has guessed that are not free to take either side.
     pub assumptions: u32,
+    /// The bounds and the step of a worksharing loop that has not yet been handed out.
+    pub chunk: Option<[Val; 3]>,
     guesses: Vec<Guess>,
     /// The guesses whose branch has not yet joined the other, outermost first.
     guards: Vec<u32>,
@@ -38,6 +40,7 @@ pub struct Frame {
 
 pub struct ActiveLoop {
     pub header: u32,
+    pub kinds: Kinds,
     pub first_step: u64,
     pub passes: u32,
     /// How often it has gone on by a guess.

@@ -84,6 +84,13 @@ impl<'a> Program<'a> {
         self.shapes[body as usize].get_or_init(|| Shape::of(self, body))
     }
 
+    /// The calls to MPI and to its wrappers, other than those in wrappers.
+    pub fn written_calls(&self) -> impl Iterator<Item = super::Site> {
+        let calls = self.wrappers.leads.iter().flatten().map(|lead| lead.call);
+        let written = calls.filter(|call| !self.wrappers.wrapped.contains_key(&call.body));
+        written.map(|call| super::Site { body: call.body, instruction: call.instruction })
+    }
+
     pub fn kinds_of_symbol(&self, symbol: u32) -> Kinds {
         let aliasee = self.code.module.symbol(symbol).aliasee;
         self.symbol_kinds[symbol as usize] | self.symbol_kinds.get(aliasee as usize).unwrap_or(&0)

@@ -15,6 +15,7 @@ pub struct Reporter {
     pub outcome: Outcome,
     /// The calls to MPI, and to its wrappers, that some path has made.
     pub reached: FxHashSet<Site>,
+    pub suspects: Vec<super::rules::Suspect>,
     seen: FxHashSet<(&'static str, Site, bool)>,
 }
 
@@ -78,8 +79,13 @@ impl Reporter {
 
     /// Takes the findings of a run that turned out to count.
     pub fn absorb(&mut self, other: Self) {
+        self.reached.extend(other.reached);
         let is_new = |it: &Finding| self.seen.insert((it.rule, it.site, it.level == Level::Note));
         self.outcome.findings.extend(other.outcome.findings.into_iter().filter(is_new).collect::<Vec<_>>());
+    }
+
+    pub fn warning_count(&self) -> usize {
+        self.outcome.findings.iter().filter(|finding| finding.level == Level::Warning).count()
     }
 
     pub fn give_up(&mut self, program: &Program, site: Site, reason: String) {

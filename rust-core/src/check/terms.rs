@@ -48,6 +48,8 @@ struct Form {
     trust: Trust,
     /// Whether it has one value on all ranks.
     is_shared: bool,
+    /// Whether it is a symbol that the outside is free to give any value.
+    is_input: bool,
     /// What makes it differ between ranks, or zero.
     source: u32,
     definition: Option<(Operator, Term, Term)>,
@@ -109,6 +111,24 @@ impl Terms {
         self.form_mut(symbol.form).source = source;
     }
 
+    pub fn is_input(&self, term: Term) -> bool {
+        term.form != 0 && self.form(term.form).is_input
+    }
+
+    pub fn set_input(&mut self, symbol: Term) {
+        self.form_mut(symbol.form).is_input = true;
+    }
+
+    /// An input without a value that a term is a sum or an ordering of.
+    pub fn open_input_of(&self, term: Term) -> Option<Term> {
+        let parts = if term.form == 0 { &[][..] } else { &self.form(term.form).parts };
+        let mut open = parts.iter().map(|&(form, _)| Term { form, constant: 0 }).filter(|it| self.value(*it).is_none());
+        open.find_map(|symbol| match self.form(symbol.form).definition {
+            Some((Operator::IsNegative, difference, _)) => self.open_input_of(difference),
+            _ => self.is_input(symbol).then_some(symbol),
+        })
+    }
+
     pub fn is_shared(&self, term: Term) -> bool {
         term.form == 0 || self.form(term.form).is_shared
     }
@@ -142,7 +162,14 @@ impl Terms {
         match (self.value(left), self.value(right)) {
             (Some(factor), _) => self.combine(0.into(), factor, right),
             (_, Some(factor)) => self.combine(0.into(), factor, left),
-            _ => self.derive(Operator::Opaque(u32::MAX), left.min(right), left.max(right), Trust::Parameter),
+            // The constants are multiplied out, so that `(a + 1) * b - a * b` is `b`.
+            _ => {
+                let (first, second) = (Term { constant: 0, ..left }, Term { constant: 0, ..right });
+                let product =
+                    self.derive(Operator::Opaque(u32::MAX), first.min(second), first.max(second), Trust::Parameter);
+                let partial = self.combine(product, right.constant, first);
+                self.combine(partial, left.constant, right)
+            }
         }
     }
 
@@ -352,6 +379,7 @@ impl Terms {
             trust,
             is_shared,
             source,
+            is_input: false,
             definition: None,
             bounds: (-FAR, FAR),
             excluded: SmallVec::new(),

@@ -55,6 +55,15 @@ pub enum Base {
     Register(u32),
 }
 
+impl Writes {
+    /// Whether it writes only floating-point numbers, on which communication seldom depends.
+    pub fn is_only_numeric(&self) -> bool {
+        !self.has_unknown_call
+            && !self.targets.is_empty()
+            && self.targets.iter().all(|(_, target)| target.mask == mask_of(crate::ir::Category::Float, 8))
+    }
+}
+
 impl Address {
     fn of(base: Base, offset: i64) -> Self {
         Self { base, loads: SmallVec::new(), offset: offset.try_into().ok(), is_deep: false }

@@ -64,10 +64,8 @@ impl Machine<'_> {
 
     pub fn are_equal(&mut self, left: Val, right: Val) -> Term {
         if let (Some(world), Val::Int(left), Val::Int(right)) = (&mut self.world, left, right) {
-            let is_absent = |rank: Term, literal: Term| {
-                rank == world.rank_symbols[world.rank] && literal.form == 0 && literal.constant >= world.size() as i64
-            };
-            world.tests_absent_rank |= is_absent(left, right) || is_absent(right, left);
+            world.note_test(left, right);
+            world.note_test(right, left);
         }
         let is_known = |object: u32| self.process.memory[object].storage != Storage::Foreign;
         match (left, right) {
@@ -141,6 +139,9 @@ impl Machine<'_> {
     }
 
     fn floating(&mut self, instruction: &Instruction, left: Val, right: Val) -> Val {
+        if let (Opcode::ToFloat, Val::Int(integer)) = (instruction.opcode, left) {
+            self.sample(integer);
+        }
         let known = |value| if let Val::Float(bits) = value { Some(f64::from_bits(bits)) } else { None };
         let float =
             |number: f64| Val::Float(if instruction.size == 4 { f64::from(number as f32) } else { number }.to_bits());
@@ -171,9 +172,17 @@ impl Machine<'_> {
     }
 
     fn integer(&mut self, instruction: &Instruction, left: Term, right: Term) -> Term {
+        let divisions = [Opcode::Divide, Opcode::UnsignedDivide, Opcode::Remainder, Opcode::UnsignedRemainder, Opcode::ShiftRight];
+        let is_product = instruction.opcode == Opcode::Multiply && left.form != 0 && right.form != 0;
+        if is_product || divisions.contains(&instruction.opcode) {
+            self.sample(left);
+            self.sample(right);
+        }
         let (opcode, bits, terms) = (instruction.opcode, u32::from(instruction.bits), &mut self.terms);
         let (whole_left, whole_right) = (left, right);
-        let (left, right) = (terms.simplified(left), terms.simplified(right));
+        // A test of the rank stays one while it is passed on, even where this path knows its outcome.
+        let is_passed_on = matches!(opcode, Opcode::Truncate | Opcode::ZeroExtend | Opcode::Xor) && terms.source(left) != 0;
+        let (left, right) = (if is_passed_on { left } else { terms.simplified(left) }, terms.simplified(right));
         if let Some(value) =
             (left.form == 0 && right.form == 0).then(|| folded(opcode, bits, left.constant, right.constant)).flatten()
         {

@@ -15,6 +15,8 @@ use crate::ir::{NONE, Opcode, Operand, Value};
 /// The steps after which a loop is left: one without MPI, and one with it.
 const PLAIN_LOOP_STEPS: u64 = 900;
 const MPI_LOOP_STEPS: u64 = 3000;
+/// The same among ranks, for a loop that only computes floating-point numbers.
+const NUMERIC_LOOP_STEPS: u64 = 150;
 /// A loop with MPI goes on by a guess this often, which shows what one pass does to the next.
 const MAX_GUESSED_PASSES: u32 = 2;
 const MAX_ESCAPES: u32 = 4;
@@ -26,6 +28,9 @@ impl Machine<'_> {
         let value = self.evaluate(first);
         if opcode == Opcode::Branch {
             let condition = self.term_of(value);
+            if self.world.is_some() && self.tests_plain_loop() {
+                self.sample(condition);
+            }
             return match self.terms.truth(condition) {
                 Some(holds) => self
                     .take((successors[usize::from(!holds)], if holds { condition } else { Term::from(1) }), condition),
@@ -53,6 +58,15 @@ impl Machine<'_> {
         self.guess(&sides)
     }
 
+    fn tests_plain_loop(&self) -> bool {
+        let frame = self.frame();
+        let is_left_by = |header| {
+            let loops = &self.program.shape(frame.body).loops;
+            self.body().successors_of(frame.block).iter().any(|&next| !loops.contains(header, next))
+        };
+        frame.loops.last().is_some_and(|it| it.kinds & RELEVANT == 0 && is_left_by(it.header))
+    }
+
     /// Each side is a block, and what must be true to go there.
     fn guess(&mut self, sides: &[(u32, Term)]) -> Step {
         let (program, body, block) = (self.program, self.frame().body, self.frame().block);
@@ -78,7 +92,9 @@ impl Machine<'_> {
         if is_private && matters && trust == Trust::Lost {
             return Err(Stop::Undecided("a condition depends on a value that is not known"));
         }
-        let forgets = !matters && (trust == Trust::Lost || is_loop_test || is_private);
+        // Among ranks, input may end a loop at once, and then nothing need be forgotten.
+        let ends_loop = self.world.is_some() && is_loop_test && !matters && !is_private && trust != Trust::Lost;
+        let forgets = !matters && !ends_loop && (trust == Trust::Lost || is_loop_test || is_private);
         if forgets && !self.is_watching() {
             self.process.skip(open.iter().fold(0, |all, &side| all | kinds[side]), FULL_DOUBT, false);
             self.forget_region(Region::Branch(block));
@@ -87,9 +103,9 @@ impl Machine<'_> {
         }
 
         open.sort_by_key(|&side| (kinds[side] & RELEVANT == 0, !stays(side)));
-        if let (Some(active), Some(header), true) = (self.frame().loops.last(), header, is_loop_test) {
-            let is_plain = program.kinds_of_loop(body, header) & RELEVANT == 0;
-            let must_leave = active.escapes > 0 || active.guesses >= MAX_GUESSED_PASSES;
+        if let (Some(active), true) = (self.frame().loops.last(), is_loop_test) {
+            let is_plain = active.kinds & RELEVANT == 0;
+            let must_leave = active.escapes > 0 || active.guesses >= MAX_GUESSED_PASSES || ends_loop;
             let must_stay = is_plain && active.guesses == 0 && open.iter().any(|&side| stays(side));
             open.retain(|&side| if must_leave { !stays(side) } else { stays(side) || !must_stay });
         }
@@ -111,6 +127,9 @@ impl Machine<'_> {
             Trust::Parameter if !is_loop_test || stays(side) => 1,
             _ => FULL_DOUBT,
         };
+        if let (Some(world), Trust::Lost, false, false) = (&mut self.world, trust, forgets, is_loop_test) {
+            world.doubtful_branches.insert((body, block));
+        }
         self.process.assumptions += u32::from(doubt > 0 && !forgets);
         // What a loop's exit leads to, staying in it leads to as well.
         let skipped = (0..sides.len())
@@ -145,8 +164,9 @@ impl Machine<'_> {
         if self.frame().loops.last().is_some_and(|active| active.header == target) {
             from = if self.leaves_loop(target)? { NONE } else { from };
         } else if loops.is_header(target) {
-            let first_step = self.steps;
-            self.frame_mut().loops.push(ActiveLoop { header: target, first_step, passes: 0, guesses: 0, escapes: 0 });
+            let (first_step, kinds) = (self.steps, self.program.kinds_of_loop(position, target));
+            let active = ActiveLoop { header: target, kinds, first_step, passes: 0, guesses: 0, escapes: 0 };
+            self.frame_mut().loops.push(active);
         }
 
         let first = body.instructions_of(target).start as u32;
@@ -162,15 +182,19 @@ impl Machine<'_> {
 
     /// Decides at the end of a pass whether to pass over the rest of the loop.
     fn leaves_loop(&mut self, header: u32) -> Result<bool, Stop> {
-        let (kinds, steps) = (self.program.kinds_of_loop(self.frame().body, header), self.steps);
-        let is_among_ranks = self.world.is_some();
-        let Some(active) = self.frame_mut().loops.last_mut() else { return Ok(false) };
-        let is_due = match kinds & RELEVANT {
-            0 => {
-                active.guesses > 0 || steps - active.first_step > PLAIN_LOOP_STEPS * if is_among_ranks { 3 } else { 1 }
-            }
-            _ => steps - active.first_step > MPI_LOOP_STEPS && active.passes > 0 && !is_among_ranks,
+        let Some(&ActiveLoop { kinds, first_step, passes, guesses, .. }) = self.frame().loops.last() else {
+            return Ok(false);
         };
+        let used = self.steps - first_step;
+        let is_due = match (kinds & RELEVANT, self.world.is_some()) {
+            (0, false) => guesses > 0 || used > PLAIN_LOOP_STEPS,
+            (0, true) => {
+                let is_numeric = || self.program.writes_of(self.frame().body, Region::Loop(header)).is_only_numeric();
+                guesses > 0 || used > MPI_LOOP_STEPS || (used > NUMERIC_LOOP_STEPS && is_numeric())
+            }
+            (_, is_among_ranks) => used > MPI_LOOP_STEPS && passes > 0 && !is_among_ranks,
+        };
+        let Some(active) = self.frame_mut().loops.last_mut() else { return Ok(false) };
         active.passes += 1;
         if !is_due {
             return Ok(false);

@@ -2,10 +2,13 @@
 
 mod arithmetic;
 mod calls;
+mod chooser;
 mod control;
+mod libraries;
 mod storage;
+mod threads;
 
-use rustc_hash::FxHashMap;
+pub use chooser::Chooser;
 
 use super::finding::Site;
 use super::memory::{Fill, Storage, Val};
@@ -25,6 +28,7 @@ pub struct Machine<'a> {
     pub world: Option<Box<super::ranks::World>>,
     /// What makes values differ between ranks. A term names one by its position, counted from 1.
     pub sources: Vec<super::divergence::Source>,
+    pub argument_count: Option<Term>,
     pub steps: u64,
     pub limit: u64,
 }
@@ -44,29 +48,6 @@ pub enum Stop {
 
 pub type Step = Result<(), Stop>;
 
-/// Chooses among the sides of a branch: one that no path has taken, or else at random, but the same in every run.
-#[derive(Default)]
-pub struct Chooser {
-    visits: FxHashMap<(Site, usize), u32>,
-    state: u64,
-    /// The choices that have mattered to MPI, and those of them that were new.
-    pub choices: u64,
-    pub new_choices: u64,
-}
-
-impl Chooser {
-    /// `sides` are in order of preference.
-    pub fn choose(&mut self, site: Site, sides: &[usize], matters: bool) -> usize {
-        self.state = self.state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-        let new = sides.iter().find(|&&side| !self.visits.contains_key(&(site, side)));
-        let side = *new.unwrap_or(&sides[(self.state >> 33) as usize % sides.len()]);
-        self.choices += u64::from(matters);
-        self.new_choices += u64::from(matters && new.is_some());
-        *self.visits.entry((site, side)).or_default() += 1;
-        side
-    }
-}
-
 impl<'a> Machine<'a> {
     pub fn new(program: &'a Program<'a>, reporter: &'a mut Reporter, chooser: &'a mut Chooser, limit: u64) -> Self {
         Self {
@@ -77,6 +58,7 @@ impl<'a> Machine<'a> {
             process: Process::default(),
             world: None,
             sources: Vec::new(),
+            argument_count: None,
             steps: 0,
             limit,
         }
@@ -92,6 +74,8 @@ impl<'a> Machine<'a> {
         let arguments: Vec<_> = (0..arity).map(argument).collect();
         if is_main {
             arguments.iter().for_each(|&argument| self.terms.confine(argument, 1, super::terms::FAR));
+            arguments.iter().for_each(|&argument| self.terms.set_input(argument));
+            self.argument_count = arguments.first().copied();
             self.process.knows_globals = true;
             self.process.mpi.phase = super::mpi::state::Phase::Before;
         }
@@ -205,7 +189,9 @@ impl<'a> Machine<'a> {
             },
             Opcode::Store => {
                 let value = self.evaluate(&operands[0]);
-                if let Some(slot) = shape.slot_in(operands[1].get()) {
+                let slot = shape.slot_in(operands[1].get());
+                let value = self.stored_under_branch(value, slot.map(|slot| self.frame().registers[slot as usize]));
+                if let Some(slot) = slot {
                     self.frame_mut().registers[slot as usize] = value;
                     if instruction.category == Category::Pointer && body.instruction(slot).base_type != NONE {
                         self.learn_pointee(value, body.instruction(slot).base_type, 0);

@@ -30,7 +30,10 @@ impl<'a> Machine<'a> {
         {
             return Err(Stop::Aborted);
         }
-        let call = Call::read(self, symbol, routine, model, arguments);
+        let mut call = Call::read(self, symbol, routine, model, arguments);
+        if self.world.is_some() && self.sample_amounts(&call) {
+            call = Call::read(self, symbol, routine, model, arguments);
+        }
         let operations = match self.world {
             Some(_) => Some(self.wait_for_partners(&call)?),
             None => {
@@ -101,10 +104,8 @@ impl<'a> Machine<'a> {
                 }
                 _ => Some(self.width_of(call, position).into()),
             };
-            if parameter.write.as_ref().is_some_and(|it| it.spread == crate::catalog::Spread::Uniform) {
-                self.learn_uniform(object);
-            }
-            self.process.memory.refill(object, offset, length, EVERYTHING, Fill::Unknown(Trust::Lost));
+            let fill = self.fill_of_output(call, position, object);
+            self.process.memory.refill(object, offset, length, EVERYTHING, fill);
         }
     }
 

@@ -6,7 +6,8 @@ use crate::catalog::procedure::Procedure;
 use crate::catalog::{Class, Keep, Role};
 use crate::check::kinds;
 use crate::check::machine::Machine;
-use crate::check::memory::Val;
+use crate::check::memory::{EVERYTHING, Fill, Val};
+use crate::check::terms::Trust;
 use crate::check::process::FULL_DOUBT;
 
 /// A loop that tests a request ends after this many failures.
@@ -97,9 +98,13 @@ impl Machine<'_> {
             .into_iter()
             .filter(|it| it.keep == Some(Keep::Request) && !routine.has_class(Class::Partitioned));
         let epoch = self.epoch_of(call);
-        transfers.for_each(|transfer| {
-            self.watch(Pending { transfer, routine, started: call.event.clone(), request: Some(handle), epoch })
-        });
+        for transfer in transfers {
+            if let (Some((object, start)), true) = (transfer.place, transfer.is_written && call.has(Class::Start)) {
+                let length = transfer.span.and_then(|span| self.terms.value(span));
+                self.process.memory.refill(object, start, length, EVERYTHING, Fill::Unknown(Trust::Lost));
+            }
+            self.watch(Pending { transfer, routine, started: call.event.clone(), request: Some(handle), epoch });
+        }
     }
 
     pub(super) fn watch(&mut self, pending: Pending) {

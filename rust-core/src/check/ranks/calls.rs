@@ -151,7 +151,9 @@ impl Machine<'_> {
             .into_iter()
             .flat_map(|role| call.positions(role))
         {
-            let is_absent = self.number(call.values[position]) >= Some(self.world().size() as i64);
+            let named = self.number(call.values[position]).unwrap_or(0).max(0) as usize;
+            let is_absent = named >= self.world().size();
+            self.world().highest_named_rank = self.world().highest_named_rank.max(named);
             self.world().addresses_absent_rank |= is_absent && rules::is_literal(self, call, position);
         }
     }

@@ -8,21 +8,19 @@ pub mod collectives;
 mod contexts;
 pub mod messages;
 pub mod remote;
+mod samples;
+mod sizes;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::finding::{Site, Traffic};
-use super::machine::{Chooser, Machine, Stop};
+use super::finding::Site;
+use super::machine::{Machine, Stop};
 use super::process::{Event, Process};
-use super::program::Program;
-use super::reporter::Reporter;
 use super::rules;
 use super::terms::{Term, Trust};
 pub use contexts::Context;
+pub use sizes::evaluate;
 
-const MAX_PATHS: u32 = 12;
-/// The steps for all paths of one size, and for each rank.
-const STEPS: (u64, u64) = (100_000, 100_000);
 /// How often a test may fail with no rank able to move, before that is a deadlock.
 const MAX_IDLE_POLLS: u32 = 8;
 
@@ -51,8 +49,14 @@ pub struct World {
     /// Whether threads, which run as one, have called MPI.
     pub has_threads: bool,
     /// Whether the code tests for, or addresses, a literal rank that does not exist.
-    pub tests_absent_rank: bool,
+    tests_absent_rank: bool,
     addresses_absent_rank: bool,
+    highest_named_rank: usize,
+    /// The inputs that were given a value, and where.
+    pub samples: Vec<(Event, i64)>,
+    has_no_arguments: bool,
+    /// The bodies and blocks at which a value that all ranks share, but that is not known, was guessed.
+    pub doubtful_branches: FxHashSet<(u32, u32)>,
 }
 
 pub type Clock = Vec<u32>;
@@ -68,60 +72,6 @@ pub struct Wait {
 pub enum Operation {
     Message(usize),
     Collective(usize),
-}
-
-pub fn evaluate(program: &Program, sizes: &[u32], reporter: &mut Reporter) {
-    for main in program.code.mains() {
-        for &size in sizes {
-            let is_largest = sizes.iter().all(|&other| other <= size);
-            let verdict = evaluate_size(program, main, size as usize, is_largest, reporter);
-            let (file, verdict) = (program.code.file_of(main), verdict.to_owned());
-            reporter.outcome.coverage.evaluations.push(super::finding::Evaluation { file, ranks: size, verdict });
-        }
-    }
-}
-
-fn evaluate_size(program: &Program, main: u32, size: usize, is_largest: bool, reporter: &mut Reporter) -> &'static str {
-    let (mut chooser, mut steps, mut spare) = (Chooser::default(), STEPS.0 + STEPS.1 * size as u64, 4);
-    let (mut verdict, mut undecided) = ("rejected by the program", None);
-    for _ in 0..MAX_PATHS {
-        let (choices, new_choices, mut own) = (chooser.choices, chooser.new_choices, Reporter::default());
-        program.effort.set(0);
-        let mut machine = Machine::new(program, &mut own, &mut chooser, steps);
-        let (stop, site) = machine.run_ranks(main, size);
-        steps = steps.saturating_sub(machine.steps + program.effort.get());
-        let Some(world) = machine.world.take() else { break };
-        if world.tests_absent_rank || (world.addresses_absent_rank && !is_largest) {
-            return "written for more ranks";
-        }
-        match stop {
-            Stop::Aborted => own = Reporter::default(),
-            Stop::Undecided(reason) => undecided = undecided.or(Some((site, reason))),
-            Stop::OutOfSteps if verdict == "decided" => {}
-            Stop::OutOfSteps => undecided = undecided.or(Some((site, "the step budget ran out"))),
-            _ => verdict = "decided",
-        }
-        if stop == Stop::Finished
-            && chooser.choices == 0
-            && own.outcome.findings.iter().all(|it| it.level == super::Level::Note)
-        {
-            let (messages, bytes) = world.messages.traffic(size);
-            reporter.outcome.traffic.push(Traffic {
-                file: program.code.file_of(main),
-                ranks: size as u32,
-                messages,
-                bytes,
-            });
-        }
-        reporter.absorb(own);
-        spare -= u32::from(chooser.new_choices == new_choices);
-        if chooser.choices == choices || spare == 0 || steps == 0 {
-            break;
-        }
-    }
-    let Some((site, reason)) = undecided else { return verdict };
-    reporter.give_up(program, site, format!("what ranks do together is not decided from here on: {reason}"));
-    "not decided"
 }
 
 impl Machine<'_> {
@@ -189,6 +139,14 @@ impl Machine<'_> {
 impl World {
     pub fn size(&self) -> usize {
         self.clocks.len()
+    }
+
+    /// The code compares two numbers.
+    pub fn note_test(&mut self, rank: Term, other: Term) {
+        if rank == self.rank_symbols[self.rank] && other.form == 0 && other.constant >= 0 {
+            self.tests_absent_rank |= other.constant >= self.size() as i64;
+            self.highest_named_rank = self.highest_named_rank.max(other.constant as usize);
+        }
     }
 
     fn learn(&mut self, clock: &Clock) {

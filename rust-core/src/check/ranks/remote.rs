@@ -53,6 +53,8 @@ pub struct Access {
     /// The window and the target of the transfer that it belongs to.
     epoch: Option<(usize, usize)>,
     request: Option<u32>,
+    /// Whether its origin gets data back, and so learns that it has happened.
+    has_answer: bool,
 }
 
 struct Lock {
@@ -87,7 +89,7 @@ impl Remote {
     }
 
     pub(super) fn complete_request(&mut self, handle: u32, now: (usize, u32)) {
-        self.complete(now, |it| it.rank == now.0 && it.request == Some(handle) && !(it.is_remote && it.is_write));
+        self.complete(now, |it| it.rank == now.0 && it.request == Some(handle) && (it.has_answer || !it.is_remote));
     }
 
     fn complete(&mut self, now: (usize, u32), is_meant: impl Fn(&Access) -> bool) {
@@ -154,6 +156,7 @@ impl Machine<'_> {
             request: (keep == Some(Keep::Request)).then_some(NEW_REQUEST),
             memory: (rank, object),
             is_remote: false,
+            has_answer: false,
             atomic: None,
             rank,
             ranges,
@@ -212,7 +215,7 @@ impl Machine<'_> {
         use RmaCounter::*;
         match counter {
             Flush | Complete if counter == Complete || call.procedure == Procedure::FlushLocal => {
-                remote.complete(now, |it| is_ours(it) && !(it.is_remote && it.is_write))
+                remote.complete(now, |it| is_ours(it) && (it.has_answer || !it.is_remote))
             }
             Fence | Flush | Unlock | UnlockAll | Free => remote.complete(now, is_ours),
             Start | Post => remote.groups.push((
@@ -338,6 +341,7 @@ impl Machine<'_> {
             what: &call.routine.name,
             event: call.event.clone(),
             is_remote: true,
+            has_answer: call.transfers.iter().any(|transfer| transfer.is_written),
             done: None,
             is_write,
         };

@@ -20,6 +20,19 @@ rule! {
     "divergent-collective"
 }
 
+use crate::check::divergence::Divergence;
+
+const MANY_RANKS: i64 = 8;
+
+/// A collective on one side of a branch only. It is judged when all paths have been followed.
+pub struct Suspect {
+    branch: Site,
+    routine: &'static str,
+    /// The least and the greatest rank on that side, if the path narrows them.
+    ranks: Option<(i64, i64)>,
+    draft: Draft,
+}
+
 pub fn check(machine: &mut Machine, call: &Call) {
     let Some(over) = call.routine.collective_over.as_ref().and_then(|name| call.named(&[name])) else { return };
     let Some(communicator) =
@@ -28,24 +41,46 @@ pub fn check(machine: &mut Machine, call: &Call) {
         return;
     };
     let is_world = machine.is_constant(call, communicator, Kind::Communicator, "MPI_COMM_WORLD");
-    let mut branches = machine.process.frames.iter().flat_map(|frame| {
+    let branches = machine.process.frames.iter().flat_map(|frame| {
         frame.joins.iter().filter_map(move |join| Some((frame.body, join.block, join.divergence.as_ref()?)))
     });
-    let found = branches.find(|(body, join, it)| {
-        (is_world || it.source.communicator == Some(communicator))
-            && !it.others.iter().any(|&other| machine.program.may_call(*body, other, *join, &call.routine.name))
-    });
-    // The evaluation of ranks may have shown the same fault.
-    let is_known = |it: &Finding| {
-        it.rule == mismatched_collective::RULE.name
-            && [it.site]
-                .into_iter()
-                .chain(it.notes.iter().map(|note| note.site))
-                .any(|site| call.event.chain.contains(&site))
+    // Where the outermost condition has the call on both sides, the inner ones only share out the ranks.
+    let mut branches = branches.filter(|(_, _, it)| is_world || it.source.communicator == Some(communicator));
+    let is_balanced = |(body, join, it): &(u32, u32, &Divergence)| {
+        it.others.iter().any(|&other| machine.program.may_call(*body, other, *join, &call.routine.name))
     };
-    if let Some((_, _, divergence)) = found.filter(|_| !machine.reporter.outcome.findings.iter().any(is_known)) {
-        let draft = Draft::new(&RULE, &call.event, format!("not every rank reaches this {}", call.routine.name));
-        let draft = draft.note(&divergence.branch, format!("this condition depends on {}", divergence.source.what));
-        machine.report(draft.note(&divergence.source.event, "that value comes from here"));
+    let Some((_, _, divergence)) = branches.next().filter(|outermost| !is_balanced(outermost)) else { return };
+    let branch = divergence.branch.chain[0];
+    let draft = Draft::new(&RULE, &call.event, format!("not every rank reaches this {}", call.routine.name))
+        .note(&divergence.branch, format!("this condition depends on {}", divergence.source.what))
+        .note(&divergence.source.event, "that value comes from here");
+    let (rank, size) = machine.rank_and_size(call, communicator);
+    // The program may know that it is never run with so many.
+    let draft = if machine.terms.bounds(size).0 > MANY_RANKS { draft.advice() } else { draft };
+    let ranks = Some(machine.terms.bounds(rank)).filter(|(low, high)| low == high || *low > 0);
+    let is_known = |it: &Suspect| (it.branch, it.draft.at.chain[0], it.draft.level) == (branch, call.event.chain[0], draft.level);
+    if !machine.reporter.suspects.iter().any(is_known) {
+        machine.reporter.suspects.push(Suspect { branch, routine: &call.routine.name, ranks, draft });
+    }
+}
+
+/// Reports the suspects, unless another condition of the same function may lead the other ranks to the same routine.
+pub fn judge(program: &Program, reporter: &mut Reporter) {
+    let suspects = std::mem::take(&mut reporter.suspects);
+    let is_partner = |own: &Suspect, other: &Suspect| {
+        (own.branch.body, own.routine) == (other.branch.body, other.routine)
+            && own.branch != other.branch
+            && (own.ranks.is_none() || own.ranks != other.ranks)
+    };
+    let has_partner: Vec<_> = suspects.iter().map(|own| suspects.iter().any(|other| is_partner(own, other))).collect();
+    for (Suspect { draft, .. }, _) in suspects.into_iter().zip(has_partner).filter(|(_, has_partner)| !has_partner) {
+        // The evaluation of ranks may have shown the same fault.
+        let is_same = |it: &Finding| {
+            let mut sites = it.notes.iter().map(|note| note.site).chain([it.site]);
+            [mismatched_collective::RULE.name, deadlock::RULE.name].contains(&it.rule) && sites.any(|site| draft.at.chain.contains(&site))
+        };
+        if !reporter.outcome.findings.iter().any(is_same) {
+            reporter.report(program, draft);
+        }
     }
 }

@@ -136,12 +136,14 @@ pub fn on_call(machine: &mut Machine, call: &Call) {
 /// Without a length, at least the first byte is accessed.
 pub fn on_access(machine: &mut Machine, object: u32, start: Term, length: Option<Term>, is_write: bool) {
     pending_buffer_conflict::check(machine, object, &[(start, length.unwrap_or(1.into()))], is_write, "this");
-    if machine.world.is_some() {
+    // Code that is entered only to see what it writes may never run.
+    if machine.world.is_some() && machine.frame().joins.iter().all(|join| join.forgets.is_none()) {
         machine.access_locally(object, &[(start, length.unwrap_or(1.into()))], is_write, None);
     }
 }
 
 pub use deadlock::check as on_standstill;
+pub use divergent_collective::{Suspect, judge as after_paths};
 pub use partner_mismatch::of_messages as on_match;
 pub use remote_race::check as on_window_access;
 pub use window_overrun::check as on_target_range;
@@ -164,6 +166,11 @@ pub fn is_about_arguments(finding: &Finding) -> bool {
         window_overrun::RULE,
         call_outside_mpi::RULE,
     ];
+    finding.level == Level::Warning && rules.iter().any(|rule| rule.name == finding.rule)
+}
+
+pub fn is_about_a_limit(finding: &Finding) -> bool {
+    let rules = [invalid_argument::RULE, buffer_overrun::RULE, overlapping_buffers::RULE];
     finding.level == Level::Warning && rules.iter().any(|rule| rule.name == finding.rule)
 }
 
@@ -197,7 +204,13 @@ pub fn on_exit(machine: &mut Machine) {
 impl Machine<'_> {
     fn report(&mut self, mut draft: Draft) {
         if let Some(world) = &self.world {
+            // Two such guesses may contradict each other.
+            if world.doubtful_branches.len() > 1 {
+                return;
+            }
             draft.message += &format!(" (with {} ranks)", world.size());
+            let samples = world.samples.iter().take(4);
+            draft.notes.extend(samples.map(|(at, value)| (format!("an input is taken to be {value} here"), at.clone())));
         }
         self.reporter.report(self.program, draft);
     }
