@@ -11,8 +11,9 @@ pub enum Builtin {
     AllocateZeroed,
     /// Puts such memory, of the size in its third argument, where its first points.
     AllocateThrough,
-    /// Gives -1 where its first argument says that there is no option.
+    /// These give -1 where there is no option, and null where there is no such variable.
     NextOption,
+    Environment,
     Real(RealFunction),
     /// Gives its first argument.
     Identity,
@@ -81,6 +82,7 @@ impl Builtin {
             "malloc" | "_Znwm" | "_Znam" => Self::Allocate,
             "calloc" => Self::AllocateZeroed,
             "posix_memalign" => Self::AllocateThrough,
+            "getenv" | "secure_getenv" => Self::Environment,
             "getopt" | "getopt_long" | "getopt_long_only" => Self::NextOption,
             "expect" | "threadlocal" | "launder" => Self::Identity,
             "smin" => Self::Minimum,

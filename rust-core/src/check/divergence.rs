@@ -13,8 +13,8 @@ use super::mpi::call::Call;
 use super::process::{Event, Join};
 use super::program::Program;
 use super::terms::{Term, Trust};
-use crate::catalog::{Class, MpiSymbol, Role, Spread};
 use crate::catalog::constants::Kind;
+use crate::catalog::{Class, MpiSymbol, Role, Spread};
 use crate::ir::{NONE, Opcode, TypeKind, Value};
 
 #[derive(Clone)]
@@ -23,12 +23,15 @@ pub struct Source {
     /// The communicator whose rank it is, unless that is the world. A clock has none either.
     pub communicator: Option<Val>,
     pub what: &'static str,
+    /// Whether the value was computed from it in a way that is no longer known.
+    pub is_indirect: bool,
 }
 
 /// A branch on such a value, while the path is on one side of it.
 pub struct Divergence {
     pub branch: Event,
     pub source: Source,
+    pub condition: Term,
     /// The first blocks of the sides that other ranks take.
     pub others: Vec<u32>,
     /// The first block of this side.
@@ -62,7 +65,10 @@ impl Machine<'_> {
     pub fn clock(&mut self) -> Term {
         let time = self.terms.fresh(Trust::Input, false);
         if self.world.is_none() {
-            self.add_source(time, Source { event: self.process.event(), communicator: None, what: "a clock" });
+            self.add_source(
+                time,
+                Source { event: self.process.event(), communicator: None, what: "a clock", is_indirect: false },
+            );
         }
         time
     }
@@ -77,7 +83,7 @@ impl Machine<'_> {
             .iter()
             .copied()
             .filter(|&other| other != side && shape.is_live[other as usize]);
-        let divergence = Divergence { branch: self.process.event(), source, others: others.collect(), side };
+        let divergence = Divergence { branch: self.process.event(), source, others: others.collect(), side, condition };
         let join = Join {
             block: shape.joins[block as usize],
             forgets: None,
@@ -94,27 +100,30 @@ impl Machine<'_> {
 
     pub fn learn_divergence(&mut self, object: u32, offset: Term, value: Val) {
         let Val::Int(term) = value else { return };
-        let Some(source) = self.source_of(term).filter(|it| it.communicator.is_none() && offset.form == 0) else { return };
+        let Some(source) = self.source_of(term).filter(|it| it.communicator.is_none() && offset.form == 0) else {
+            return;
+        };
         if let Some(holder) = self.holder_of(object) {
-            self.program
-                .learned
-                .borrow_mut()
-                .differing
-                .entry((holder, offset.constant))
-                .or_insert_with(|| source.clone());
+            self.program.learned.borrow_mut().differing.entry((holder, offset.constant)).or_insert_with(|| Source {
+                is_indirect: source.is_indirect || !self.terms.is_source(term),
+                ..source.clone()
+            });
         }
     }
 
     /// A literal that only this side of a branch stores, and that is new, differs as the condition does.
     pub fn stored_under_branch(&mut self, value: Val, old: Option<Val>) -> Val {
         let (frame, body) = (self.frame(), self.body());
-        let Some((join, branch)) = frame.joins.last().and_then(|join| Some((join.block, join.divergence.as_ref()?))) else {
+        let Some((join, branch)) = frame.joins.last().and_then(|join| Some((join.block, join.divergence.as_ref()?)))
+        else {
             return value;
         };
         let may_store_it = |&block: &u32| {
             let is_same = |at: u32| body.operand(at, 0) == body.operand(frame.next, 0);
             body.successors_of(block).len() > 1
-                || body.instructions_of(block).any(|at| body.instructions[at].opcode == Opcode::Store && is_same(at as u32))
+                || body
+                    .instructions_of(block)
+                    .any(|at| body.instructions[at].opcode == Opcode::Store && is_same(at as u32))
         };
         let is_alone = branch.side == frame.block && body.successors_of(frame.block) == [join];
         let is_new = old != Some(value) && !branch.others.iter().filter(|&&other| other != join).any(may_store_it);
@@ -130,7 +139,10 @@ impl Machine<'_> {
         let parameter = &call.model.parameters[position];
         if parameter.write.as_ref().is_some_and(|it| it.spread == Spread::Uniform) {
             self.program.learned.borrow_mut().uniform.extend(self.holder_of(object));
-        } else if self.world.is_none() && call.role(position) == Role::Buffer && (parameter.is_root_only || call.has(Class::Scan)) {
+        } else if self.world.is_none()
+            && call.role(position) == Role::Buffer
+            && (parameter.is_root_only || call.has(Class::Scan))
+        {
             let what = if parameter.is_root_only { "a result that only the root has" } else { "a prefix reduction" };
             self.sources.push(self.source_in(call, call.value(Role::Communicator).unwrap_or(Val::Unset), what));
             return Fill::Differing(self.sources.len() as u32);
@@ -140,7 +152,12 @@ impl Machine<'_> {
 
     fn source_in(&self, call: &Call, communicator: Val, what: &'static str) -> Source {
         let is_world = self.is_constant(call, communicator, Kind::Communicator, "MPI_COMM_WORLD");
-        Source { event: call.event.clone(), communicator: (!is_world).then_some(communicator), what }
+        Source {
+            event: call.event.clone(),
+            communicator: (!is_world).then_some(communicator),
+            what,
+            is_indirect: false,
+        }
     }
 
     /// `value` has just been made up for memory that nothing is known of.

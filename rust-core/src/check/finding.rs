@@ -51,8 +51,8 @@ pub enum Verdict {
 pub struct Traffic {
     pub file: Option<String>,
     pub ranks: u32,
-    /// Whether it holds only for a run without command-line arguments.
-    pub has_no_arguments: bool,
+    /// Whether it holds only for a run without the arguments and environment variables that the program looks for.
+    pub is_bare: bool,
     pub messages: Vec<Vec<u64>>,
     pub bytes: Vec<Vec<Option<i64>>>,
 }

@@ -53,6 +53,7 @@ pub fn run(code: &Code, scope: &Scope) -> Outcome {
     explore::each_function(&program, &budget, &mut reporter);
     rules::after_paths(&program, &mut reporter);
     reporter.outcome.coverage.calls = program.written_calls().count();
-    reporter.outcome.coverage.calls_reached = program.written_calls().filter(|it| reporter.reached.contains(it)).count();
+    reporter.outcome.coverage.calls_reached =
+        program.written_calls().filter(|it| reporter.reached.contains(it)).count();
     reporter.finish()
 }

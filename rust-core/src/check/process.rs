@@ -15,8 +15,7 @@ pub struct Process {
     /// Whether variables still have the values that the program starts with, unless they were seen to change.
     pub knows_globals: bool,
     pub has_called_unknown: bool,
-    /// How often each call has read from outside.
-    pub inputs: rustc_hash::FxHashMap<Site, i64>,
+    visits: rustc_hash::FxHashMap<Site, i64>,
     /// How many conditions the path has guessed that are not free to take either side.
     pub assumptions: u32,
     /// The bounds and the step of a worksharing loop that has not yet been handed out.
@@ -38,11 +37,15 @@ pub struct Frame {
     pub joins: Vec<Join>,
 }
 
+#[derive(Default)]
 pub struct ActiveLoop {
     pub header: u32,
     pub kinds: Kinds,
     pub first_step: u64,
     pub passes: u32,
+    /// How far its last test was from the bound, and how many passes that seems to be.
+    pub distance: Option<i64>,
+    pub passes_left: u64,
     /// How often it has gone on by a guess.
     pub guesses: u32,
     /// How often its writes have been forgotten, in order to leave it.
@@ -98,6 +101,11 @@ impl Process {
             self.guards.extend(guards.then_some(self.guesses.len() as u32));
             self.guesses.push(Guess { skipped: skipped | unknown, doubt });
         }
+    }
+
+    /// Gives how often this was asked of a site before.
+    pub fn count_visit(&mut self, site: Site) -> i64 {
+        *self.visits.entry(site).and_modify(|count| *count += 1).or_default()
     }
 
     pub fn guard_count(&self) -> usize {

@@ -121,7 +121,7 @@ impl Event {
 }
 
 /// The position in the chain of the first call that is neither in a wrapper nor in the C++ library.
-fn written_at(program: &Program, event: &Event) -> usize {
+pub fn written_at(program: &Program, event: &Event) -> usize {
     let is_transparent = |site: &Site| {
         let symbol = program.code.symbol_of(site.body);
         program.wrappers.wrapped.contains_key(&site.body)

@@ -121,12 +121,56 @@ impl Terms {
 
     /// An input without a value that a term is a sum or an ordering of.
     pub fn open_input_of(&self, term: Term) -> Option<Term> {
-        let parts = if term.form == 0 { &[][..] } else { &self.form(term.form).parts };
-        let mut open = parts.iter().map(|&(form, _)| Term { form, constant: 0 }).filter(|it| self.value(*it).is_none());
+        let mut open = self.symbols_of(term).filter(|it| self.value(*it).is_none());
         open.find_map(|symbol| match self.form(symbol.form).definition {
             Some((Operator::IsNegative, difference, _)) => self.open_input_of(difference),
             _ => self.is_input(symbol).then_some(symbol),
         })
+    }
+
+    /// Whether a term follows from constants, and from symbols that pass a test.
+    pub fn depends_only_on(&self, term: Term, passes: impl Fn(Term) -> bool) -> bool {
+        let mut pending = vec![term];
+        for _ in 0..64 {
+            let Some(term) = pending.pop() else { return true };
+            for symbol in self.symbols_of(term).filter(|&symbol| !passes(symbol)) {
+                match self.form(symbol.form) {
+                    Form { definition: Some((_, left, right)), is_input: false, .. }
+                        if (left.form, right.form) != (0, 0) =>
+                    {
+                        pending.extend([left, right])
+                    }
+                    Form { bounds: (low, high), .. } if low == high => {}
+                    _ => return false,
+                }
+            }
+        }
+        false
+    }
+
+    /// What a condition compares with zero, if it is an ordering.
+    pub fn ordered_by(&self, condition: Term) -> impl Iterator<Item = Term> {
+        let difference = |symbol: Term| match self.form(symbol.form).definition {
+            Some((Operator::IsNegative, difference, _)) => Some(difference),
+            _ => None,
+        };
+        self.symbols_of(condition).filter_map(difference).flat_map(|difference| self.symbols_of(difference))
+    }
+
+    pub fn is_equality(&self, term: Term) -> bool {
+        self.symbols_of(term).all(|it| matches!(self.form(it.form).definition, Some((Operator::IsZero, ..))))
+    }
+
+    /// Whether it is a symbol that differs between ranks, and not by being computed from another.
+    pub fn is_source(&self, symbol: Term) -> bool {
+        let operands =
+            self.form(symbol.form).definition.map_or(0, |(_, left, right)| self.source(left) | self.source(right));
+        self.source(symbol) != 0 && operands == 0 && self.symbols_of(symbol).eq([symbol])
+    }
+
+    fn symbols_of(&self, term: Term) -> impl Iterator<Item = Term> {
+        let parts = if term.form == 0 { &[][..] } else { &self.form(term.form).parts };
+        parts.iter().map(|&(form, _)| Term { form, constant: 0 })
     }
 
     pub fn is_shared(&self, term: Term) -> bool {

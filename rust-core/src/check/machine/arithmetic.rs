@@ -1,7 +1,9 @@
 //! The instructions that only compute a value.
 
 use super::Machine;
+use crate::check::kinds;
 use crate::check::memory::{Cell, EVERYTHING, Fill, Storage, Val};
+use crate::check::process::FULL_DOUBT;
 use crate::check::terms::{Operator, Term, Trust};
 use crate::ir::{Category, Instruction, Opcode, Operand};
 
@@ -25,8 +27,16 @@ impl Machine<'_> {
             (Opcode::Insert, _) => self.insert(left, right, instruction.size, operands),
             (Opcode::Truncate | Opcode::SignExtend | Opcode::ZeroExtend, Val::Handle(_)) => left,
             (Opcode::Compare, _) if instruction.category != Category::Float => {
+                self.last_distance = match (left, right) {
+                    (Val::Int(left), Val::Int(right)) | (Val::Pointer(_, left), Val::Pointer(_, right)) => {
+                        (left.form == right.form).then_some(left.constant.wrapping_sub(right.constant))
+                    }
+                    _ => None,
+                };
                 Val::Int(self.compare(instruction.predicate, left, right))
             }
+            // C++ marks a pointer to a virtual member in its lowest bit.
+            (Opcode::And, _) if right == Val::Int(1.into()) && self.symbol_at(left).is_some() => Val::Int(0.into()),
             (Opcode::Add, Val::Pointer(object, offset)) if matches!(right, Val::Int(_)) => {
                 let added = self.term_of(right);
                 Val::Pointer(object, self.terms.combine(offset, 1, added))
@@ -172,16 +182,23 @@ impl Machine<'_> {
     }
 
     fn integer(&mut self, instruction: &Instruction, left: Term, right: Term) -> Term {
-        let divisions = [Opcode::Divide, Opcode::UnsignedDivide, Opcode::Remainder, Opcode::UnsignedRemainder, Opcode::ShiftRight];
+        let divisions =
+            [Opcode::Divide, Opcode::UnsignedDivide, Opcode::Remainder, Opcode::UnsignedRemainder, Opcode::ShiftRight];
         let is_product = instruction.opcode == Opcode::Multiply && left.form != 0 && right.form != 0;
         if is_product || divisions.contains(&instruction.opcode) {
             self.sample(left);
             self.sample(right);
         }
+        // A stride that was only guessed to be zero makes buffers overlap that do not.
+        let is_guessed_zero = |term: Term| self.terms.trust(term) != Trust::Input && self.terms.value(term) == Some(0);
+        if instruction.opcode == Opcode::Multiply && (is_guessed_zero(left) || is_guessed_zero(right)) {
+            self.process.skip(kinds::COMPLETES | kinds::SYNCHRONISES, FULL_DOUBT, false);
+        }
         let (opcode, bits, terms) = (instruction.opcode, u32::from(instruction.bits), &mut self.terms);
         let (whole_left, whole_right) = (left, right);
         // A test of the rank stays one while it is passed on, even where this path knows its outcome.
-        let is_passed_on = matches!(opcode, Opcode::Truncate | Opcode::ZeroExtend | Opcode::Xor) && terms.source(left) != 0;
+        let is_passed_on =
+            matches!(opcode, Opcode::Truncate | Opcode::ZeroExtend | Opcode::Xor) && terms.source(left) != 0;
         let (left, right) = (if is_passed_on { left } else { terms.simplified(left) }, terms.simplified(right));
         if let Some(value) =
             (left.form == 0 && right.form == 0).then(|| folded(opcode, bits, left.constant, right.constant)).flatten()

@@ -25,7 +25,8 @@ impl Chooser {
         self.state = self.state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
         let open = self.open(site, sides);
         let new = open.iter().find(|&&side| !self.taken.contains(&(site, side)));
-        let side = if self.is_plain { open[0] } else { *new.unwrap_or(&open[(self.state >> 33) as usize % open.len()]) };
+        let side =
+            if self.is_plain { open[0] } else { *new.unwrap_or(&open[(self.state >> 33) as usize % open.len()]) };
         self.choices += u64::from(matters);
         self.new_choices += u64::from(self.taken.insert((site, side)) && matters);
         self.last = if open.len() > 1 { Some((site, side)) } else { self.last };

@@ -5,7 +5,7 @@
 //! forgetting what it writes.
 
 use super::{Machine, Step, Stop};
-use crate::check::kinds::{Kinds, RELEVANT};
+use crate::check::kinds::{COLLECTIVE, Kinds, RELEVANT};
 use crate::check::memory::Val;
 use crate::check::process::{ActiveLoop, FULL_DOUBT, Join};
 use crate::check::program::Region;
@@ -28,8 +28,12 @@ impl Machine<'_> {
         let value = self.evaluate(first);
         if opcode == Opcode::Branch {
             let condition = self.term_of(value);
-            if self.world.is_some() && self.tests_plain_loop() {
-                self.sample(condition);
+            let tests_plain_loop = self.tests_plain_loop();
+            if self.world.is_some() && self.terms.truth(condition).is_none() {
+                self.before_guess(condition, tests_plain_loop);
+            }
+            if tests_plain_loop {
+                self.count_passes_left();
             }
             return match self.terms.truth(condition) {
                 Some(holds) => self
@@ -56,6 +60,19 @@ impl Machine<'_> {
         }
         sides.push((successors[0], is_default));
         self.guess(&sides)
+    }
+
+    /// Tells from two of a loop's tests how long it will go on, so that a long one need not be run to its limit.
+    fn count_passes_left(&mut self) {
+        let (distance, block) = (self.last_distance.take(), self.frame().block);
+        let Some(active) = self.frame_mut().loops.last_mut().filter(|it| it.header == block) else { return };
+        if let (Some(now), Some(before)) = (distance, std::mem::replace(&mut active.distance, distance)) {
+            active.passes_left = now
+                .unsigned_abs()
+                .checked_div(before.abs_diff(now))
+                .filter(|_| now.unsigned_abs() < before.unsigned_abs())
+                .unwrap_or(0);
+        }
     }
 
     fn tests_plain_loop(&self) -> bool {
@@ -89,7 +106,9 @@ impl Machine<'_> {
         let is_loop_test = header.is_some() && open.iter().any(|&side| !stays(side));
         let trust = self.terms.trust(sides[open[0]].1);
         let is_private = self.world.is_some() && !self.terms.is_shared(sides[open[0]].1);
-        if is_private && matters && trust == Trust::Lost {
+        let is_agreed = is_private && matters && trust == Trust::Lost;
+        let with_collective = open.iter().filter(|&&side| kinds[side] & COLLECTIVE != 0).count();
+        if is_agreed && (with_collective != 1 || self.world().has_subgroups()) {
             return Err(Stop::Undecided("a condition depends on a value that is not known"));
         }
         // Among ranks, input may end a loop at once, and then nothing need be forgotten.
@@ -109,7 +128,7 @@ impl Machine<'_> {
             let must_stay = is_plain && active.guesses == 0 && open.iter().any(|&side| stays(side));
             open.retain(|&side| if must_leave { !stays(side) } else { stays(side) || !must_stay });
         }
-        let side = self.chooser.choose(self.site(), &open, !forgets);
+        let side = if is_agreed { self.agree(&open) } else { self.chooser.choose(self.site(), &open, !forgets) };
         if let Some(active) = self.frame_mut().loops.last_mut().filter(|_| is_loop_test) {
             active.guesses += 1;
         }
@@ -165,7 +184,7 @@ impl Machine<'_> {
             from = if self.leaves_loop(target)? { NONE } else { from };
         } else if loops.is_header(target) {
             let (first_step, kinds) = (self.steps, self.program.kinds_of_loop(position, target));
-            let active = ActiveLoop { header: target, kinds, first_step, passes: 0, guesses: 0, escapes: 0 };
+            let active = ActiveLoop { header: target, kinds, first_step, ..ActiveLoop::default() };
             self.frame_mut().loops.push(active);
         }
 
@@ -182,10 +201,14 @@ impl Machine<'_> {
 
     /// Decides at the end of a pass whether to pass over the rest of the loop.
     fn leaves_loop(&mut self, header: u32) -> Result<bool, Stop> {
-        let Some(&ActiveLoop { kinds, first_step, passes, guesses, .. }) = self.frame().loops.last() else {
+        let Some(&ActiveLoop { kinds, first_step, passes, passes_left, guesses, .. }) = self.frame().loops.last()
+        else {
             return Ok(false);
         };
         let used = self.steps - first_step;
+        // Each access may matter while a buffer is watched.
+        let ahead = if kinds & RELEVANT == 0 && !self.is_watching() { passes_left } else { 0 };
+        let used = used.saturating_add((used / u64::from(passes + 1)).saturating_mul(ahead));
         let is_due = match (kinds & RELEVANT, self.world.is_some()) {
             (0, false) => guesses > 0 || used > PLAIN_LOOP_STEPS,
             (0, true) => {

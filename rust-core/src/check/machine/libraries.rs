@@ -47,7 +47,9 @@ impl Machine<'_> {
                     Some(_) => None,
                     None => Some(0.0),
                 };
-                let (Some(first), Some(second), Some(third)) = (number(0), number(1), number(2)) else { return Ok(None) };
+                let (Some(first), Some(second), Some(third)) = (number(0), number(1), number(2)) else {
+                    return Ok(None);
+                };
                 Val::Float(function.apply(first, second, third).to_bits())
             }
             Some(Builtin::AllocateThrough) => {
@@ -56,13 +58,14 @@ impl Machine<'_> {
                 self.store(first, Val::Pointer(object, 0.into()), 8, Category::Pointer);
                 Val::Int(0.into())
             }
-            Some(Builtin::NextOption) if self.world.is_some() => {
-                let count = self.term_of(first);
-                self.sample(count);
-                return Ok((self.number(first) == Some(1)).then_some(Val::Int((-1).into())));
-            }
+            Some(Builtin::NextOption) if self.world.is_some() && self.is_bare_run() => Val::Int((-1).into()),
+            Some(Builtin::Environment) if self.world.is_some() && self.is_bare_run() => Val::Int(0.into()),
             Some(Builtin::Minimum | Builtin::Maximum) => {
-                [first, second].into_iter().for_each(|it| if let Val::Int(term) = it { self.sample(term) });
+                [first, second].into_iter().for_each(|it| {
+                    if let Val::Int(term) = it {
+                        self.sample(term)
+                    }
+                });
                 let is_less = self.compare(IS_LESS, first, second);
                 let Some(is_less) = self.terms.truth(is_less) else { return Ok(None) };
                 if is_less == (builtin == Some(Builtin::Minimum)) { first } else { second }
@@ -195,9 +198,9 @@ impl Machine<'_> {
     /// What this call reads from outside. Every rank is taken to read the same at the same place.
     fn input(&mut self) -> Term {
         let site = self.site();
-        let count = self.process.inputs.entry(site).and_modify(|count| *count += 1).or_default();
+        let count = self.process.count_visit(site);
         let place = i64::from(site.body) << 32 | i64::from(site.instruction);
-        let input = self.terms.derive(Operator::Opaque(1 << 25), place.into(), (*count).into(), Trust::Parameter);
+        let input = self.terms.derive(Operator::Opaque(1 << 25), place.into(), count.into(), Trust::Parameter);
         self.terms.set_input(input);
         input
     }

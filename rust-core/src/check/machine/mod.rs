@@ -29,6 +29,8 @@ pub struct Machine<'a> {
     /// What makes values differ between ranks. A term names one by its position, counted from 1.
     pub sources: Vec<super::divergence::Source>,
     pub argument_count: Option<Term>,
+    /// The difference of the operands of the last comparison, if that is a constant.
+    last_distance: Option<i64>,
     pub steps: u64,
     pub limit: u64,
 }
@@ -59,6 +61,7 @@ impl<'a> Machine<'a> {
             world: None,
             sources: Vec::new(),
             argument_count: None,
+            last_distance: None,
             steps: 0,
             limit,
         }

@@ -11,6 +11,7 @@ use super::machine::{Machine, Stop};
 use super::memory::{EVERYTHING, Fill, Val};
 use super::rules;
 use super::terms::{FAR, Operator, Term, Trust};
+use crate::catalog::constants::Kind;
 use crate::catalog::procedure::Procedure;
 use crate::catalog::{Class, Model, Returns, Role, Routine};
 use call::Call;
@@ -150,6 +151,9 @@ impl<'a> Machine<'a> {
         }
         let key = match communicator {
             Val::Handle(handle) => Term::from(i64::from(handle) + FAR / 2),
+            Val::Pointer(object, _) if self.constant(call, communicator, Kind::Communicator).is_some() => {
+                Term::from(i64::from(object) + FAR / 4)
+            }
             _ => self.term_of(communicator),
         };
         // A program is seldom meant for every size, so these are not believed as its input is.

@@ -7,8 +7,8 @@ use crate::catalog::{Class, Keep, Role};
 use crate::check::kinds;
 use crate::check::machine::Machine;
 use crate::check::memory::{EVERYTHING, Fill, Val};
-use crate::check::terms::Trust;
 use crate::check::process::FULL_DOUBT;
+use crate::check::terms::Trust;
 
 /// A loop that tests a request ends after this many failures.
 const MAX_FAILED_TESTS: u32 = 1;

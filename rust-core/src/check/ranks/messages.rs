@@ -46,7 +46,8 @@ pub struct Signature(pub Vec<(Element, i64, i64)>);
 
 impl Signature {
     pub fn of(datatype: &Datatype, count: i64) -> Option<Self> {
-        let count = Some(count).filter(|count| (0..1 << 31).contains(count))?;
+        // Packed data matches anything, and need not have the same size.
+        let count = Some(count).filter(|count| (0..1 << 31).contains(count) && datatype.name() != "MPI_PACKED")?;
         let is_uniform =
             datatype.runs.windows(2).all(|pair| (pair[0].class, pair[0].size) == (pair[1].class, pair[1].size));
         let runs = match datatype.runs.first() {

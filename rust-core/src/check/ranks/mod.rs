@@ -54,7 +54,9 @@ pub struct World {
     highest_named_rank: usize,
     /// The inputs that were given a value, and where.
     pub samples: Vec<(Event, i64)>,
-    has_no_arguments: bool,
+    is_bare: Option<bool>,
+    /// The side that all ranks take at each visit to a branch.
+    agreements: FxHashMap<(Site, i64), usize>,
     /// The bodies and blocks at which a value that all ranks share, but that is not known, was guessed.
     pub doubtful_branches: FxHashSet<(u32, u32)>,
 }
@@ -98,7 +100,7 @@ impl Machine<'_> {
             for (rank, stop) in stops.iter_mut().enumerate().filter(|(_, stop)| **stop == Stop::Blocked) {
                 self.switch_to(rank);
                 *stop = self.run();
-                last = if matches!(stop, Stop::Blocked | Stop::Finished) { last } else { self.site() };
+                last = if matches!(stop, Stop::Blocked | Stop::Finished) { last } else { self.last_place() };
                 self.switch_to(rank);
                 if matches!(stop, Stop::Aborted | Stop::OutOfSteps | Stop::Faulty) {
                     return (*stop, last);
@@ -127,6 +129,15 @@ impl Machine<'_> {
         }
     }
 
+    /// The innermost frame's place that is in the user's own code, as far as that can be told.
+    fn last_place(&self) -> Site {
+        let event = self.process.event();
+        let site = event.chain[super::reporter::written_at(self.program, &event)];
+        let instructions = &self.program.code.body(site.body).instructions[..=site.instruction as usize];
+        let with_line = instructions.iter().rposition(|it| it.location != crate::ir::NONE);
+        Site { instruction: with_line.map_or(site.instruction, |at| at as u32), ..site }
+    }
+
     /// Doing this twice puts the rank back.
     fn switch_to(&mut self, rank: usize) {
         if let Some(world) = &mut self.world {
@@ -139,6 +150,10 @@ impl Machine<'_> {
 impl World {
     pub fn size(&self) -> usize {
         self.clocks.len()
+    }
+
+    pub fn has_subgroups(&self) -> bool {
+        self.contexts[Context::initial(self.size()).len()..].iter().any(|it| it.members.len() < self.size())
     }
 
     /// The code compares two numbers.

@@ -55,6 +55,8 @@ pub struct Access {
     request: Option<u32>,
     /// Whether its origin gets data back, and so learns that it has happened.
     has_answer: bool,
+    /// Whether only its target's wait can now complete it.
+    awaits_target: bool,
 }
 
 struct Lock {
@@ -157,6 +159,7 @@ impl Machine<'_> {
             memory: (rank, object),
             is_remote: false,
             has_answer: false,
+            awaits_target: false,
             atomic: None,
             rank,
             ranges,
@@ -209,7 +212,8 @@ impl Machine<'_> {
         let world = self.world();
         let (now, clock, remote) = (world.now(), world.clocks[world.rank].clone(), &mut world.remote);
         let is_ours = |it: &Access| {
-            it.rank == now.0
+            !it.awaits_target
+                && it.rank == now.0
                 && it.epoch.is_some_and(|epoch| epoch.0 == window && target.is_none_or(|target| epoch.1 == target))
         };
         use RmaCounter::*;
@@ -225,6 +229,9 @@ impl Machine<'_> {
                 group.ok_or(Stop::Undecided("a group is not known"))?,
             )),
             _ => {}
+        }
+        if counter == Complete {
+            remote.accesses.iter_mut().filter(|it| is_ours(it)).for_each(|access| access.awaits_target = true);
         }
         if matches!(counter, Unlock | UnlockAll) {
             let held = remote
@@ -341,6 +348,7 @@ impl Machine<'_> {
             what: &call.routine.name,
             event: call.event.clone(),
             is_remote: true,
+            awaits_target: false,
             has_answer: call.transfers.iter().any(|transfer| transfer.is_written),
             done: None,
             is_write,

@@ -3,6 +3,7 @@
 //! Any value that the path allows gives a real run, so what goes wrong in it is a fault.
 
 use crate::catalog::Role;
+use crate::check::finding::Site;
 use crate::check::machine::Machine;
 use crate::check::memory::Val;
 use crate::check::mpi::call::Call;
@@ -12,10 +13,39 @@ use crate::check::terms::Term;
 const SAMPLES: [usize; 3] = [12, 2, 120];
 
 impl Machine<'_> {
+    /// Whether this run has no arguments and no variables in its environment. That is chosen when it first matters.
+    pub fn is_bare_run(&mut self) -> bool {
+        let site = Site { instruction: u32::MAX, ..self.process.event().chain.last().copied().unwrap_or_default() };
+        let is_bare = self.world().is_bare.unwrap_or_else(|| self.chooser.choose(site, &[0, 1], true) == 0);
+        self.world().is_bare = Some(is_bare);
+        self.argument_count.into_iter().filter(|_| is_bare).for_each(|count| self.terms.confine(count, 1, 1));
+        is_bare
+    }
+
+    /// The path is about to branch on a condition that is not known.
+    pub fn before_guess(&mut self, condition: Term, tests_plain_loop: bool) {
+        if self.terms.depends_only_on(condition, |symbol| Some(symbol) == self.argument_count) {
+            self.is_bare_run();
+        }
+        if tests_plain_loop {
+            self.sample(condition);
+        }
+    }
+
+    /// Where only one side has a collective, a program that is right takes the same side on every rank.
+    pub fn agree(&mut self, sides: &[usize]) -> usize {
+        let key = (self.site(), self.process.count_visit(self.site()));
+        let known = self.world().agreements.get(&key).copied();
+        let side = known.unwrap_or_else(|| self.chooser.choose(key.0, sides, true));
+        self.world().agreements.insert(key, side);
+        side
+    }
+
     /// Fixes the inputs behind a call's counts, sizes and displacements, and says whether there were any.
     pub fn sample_amounts(&mut self, call: &Call) -> bool {
         let known = self.world().samples.len();
-        for position in [Role::Count, Role::Size, Role::Displacement].into_iter().flat_map(|role| call.positions(role)) {
+        for position in [Role::Count, Role::Size, Role::Displacement].into_iter().flat_map(|role| call.positions(role))
+        {
             if let (Val::Int(amount), false) = (call.values[position], call.model.parameters[position].is_array) {
                 self.sample(amount);
             }
@@ -36,7 +66,6 @@ impl Machine<'_> {
             self.terms.confine(input, value, value);
             let event = self.process.event();
             self.world().samples.extend((!is_argument_count).then_some((event, value)));
-            self.world().has_no_arguments |= is_argument_count && value == 1;
         }
     }
 }

@@ -49,19 +49,52 @@ pub fn check(machine: &mut Machine, call: &Call) {
     let is_balanced = |(body, join, it): &(u32, u32, &Divergence)| {
         it.others.iter().any(|&other| machine.program.may_call(*body, other, *join, &call.routine.name))
     };
-    let Some((_, _, divergence)) = branches.next().filter(|outermost| !is_balanced(outermost)) else { return };
-    let branch = divergence.branch.chain[0];
+    let Some((body, join, divergence)) = branches.next().filter(|outermost| !is_balanced(outermost)) else { return };
+    let (branch, condition, is_indirect) =
+        (divergence.branch.chain[0], divergence.condition, divergence.source.is_indirect);
+    let is_loop_test =
+        machine.program.shape(body).loops.is_header(machine.program.code.body(body).block_of(branch.instruction));
+    let is_error_return = divergence.others.iter().all(|&other| is_error_return(machine.program, body, other, join));
     let draft = Draft::new(&RULE, &call.event, format!("not every rank reaches this {}", call.routine.name))
         .note(&divergence.branch, format!("this condition depends on {}", divergence.source.what))
         .note(&divergence.source.event, "that value comes from here");
     let (rank, size) = machine.rank_and_size(call, communicator);
+    let terms = &machine.terms;
+    let is_rank_or_size = |symbol: Term| (terms.is_source(symbol) && !is_indirect) || symbol == size;
+    let may_hold_for_all = match is_error_return {
+        // A check of what is computed from the rank is there to pass.
+        true => !terms.depends_only_on(condition, is_rank_or_size) || !terms.ordered_by(condition).all(is_rank_or_size),
+        // An unknown bound may be the size.
+        false => {
+            !is_loop_test
+                && !terms.is_equality(condition)
+                && !terms.depends_only_on(condition, |it| is_rank_or_size(it) || terms.is_input(it))
+        }
+    };
+    if may_hold_for_all {
+        return;
+    }
     // The program may know that it is never run with so many.
     let draft = if machine.terms.bounds(size).0 > MANY_RANKS { draft.advice() } else { draft };
     let ranks = Some(machine.terms.bounds(rank)).filter(|(low, high)| low == high || *low > 0);
-    let is_known = |it: &Suspect| (it.branch, it.draft.at.chain[0], it.draft.level) == (branch, call.event.chain[0], draft.level);
+    let is_known =
+        |it: &Suspect| (it.branch, it.draft.at.chain[0], it.draft.level) == (branch, call.event.chain[0], draft.level);
     if !machine.reporter.suspects.iter().any(is_known) {
         machine.reporter.suspects.push(Suspect { branch, routine: &call.routine.name, ranks, draft });
     }
+}
+
+/// Whether a side does nothing but call something, as to print a message, and leave the function.
+fn is_error_return(program: &Program, position: u32, side: u32, join: u32) -> bool {
+    let body = program.code.body(position);
+    let has_call = |block: u32| {
+        body.instructions_of(block).any(|at| {
+            body.callee(at as u32).is_some_and(|it| !program.code.module.symbol(it).name.starts_with(b"llvm."))
+        })
+    };
+    let blocks = program.blocks_between(position, &[side], join);
+    let returns = join == crate::ir::NONE || body.successors_of(join).is_empty();
+    returns && blocks.len() <= 4 && blocks.into_iter().any(has_call)
 }
 
 /// Reports the suspects, unless another condition of the same function may lead the other ranks to the same routine.
@@ -77,7 +110,8 @@ pub fn judge(program: &Program, reporter: &mut Reporter) {
         // The evaluation of ranks may have shown the same fault.
         let is_same = |it: &Finding| {
             let mut sites = it.notes.iter().map(|note| note.site).chain([it.site]);
-            [mismatched_collective::RULE.name, deadlock::RULE.name].contains(&it.rule) && sites.any(|site| draft.at.chain.contains(&site))
+            [mismatched_collective::RULE.name, deadlock::RULE.name].contains(&it.rule)
+                && sites.any(|site| draft.at.chain.contains(&site))
         };
         if !reporter.outcome.findings.iter().any(is_same) {
             reporter.report(program, draft);

@@ -121,7 +121,9 @@ fn number_fault(machine: &mut Machine, call: &Call, position: usize) -> Option<S
     let special =
         Kind::of(role).and_then(|kind| machine.constant(call, Val::Int(term), kind)).map(|constant| constant.name);
     let is_receiving = call.has(Class::Probe) || (call.has(Class::Receive) && parameter.name != "sendtag");
-    let communicator = call.value(Role::Communicator);
+    // Of two communicators, each comes before its rank.
+    let before = call.positions(Role::Communicator).take_while(|&at| at < position).last();
+    let communicator = before.map(|at| call.values[at]).or(call.value(Role::Communicator));
     let is_one_group = communicator.is_some_and(|it| machine.is_whole_group(call, it));
     let is_allowed = match (special, role) {
         (Some("MPI_ANY_TAG" | "MPI_ANY_SOURCE"), _) => is_receiving && matches!(role, Role::Tag | Role::Source),

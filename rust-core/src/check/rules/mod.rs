@@ -210,7 +210,9 @@ impl Machine<'_> {
             }
             draft.message += &format!(" (with {} ranks)", world.size());
             let samples = world.samples.iter().take(4);
-            draft.notes.extend(samples.map(|(at, value)| (format!("an input is taken to be {value} here"), at.clone())));
+            draft
+                .notes
+                .extend(samples.map(|(at, value)| (format!("an input is taken to be {value} here"), at.clone())));
         }
         self.reporter.report(self.program, draft);
     }

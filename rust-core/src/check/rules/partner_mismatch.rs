@@ -82,10 +82,8 @@ pub fn of_transfer(machine: &mut Machine, call: &Call) {
 
 fn difference(sent: Option<&Signature>, received: Option<&Signature>, must_be_equal: bool) -> Option<String> {
     let (sent, received) = (sent?, received?);
-    // Packed data matches anything, and need not have the same size.
-    let is_raw = |it: &Signature| it.0.iter().any(|run| run.0 == Element::Byte);
     let (mut theirs, mut left) = (received.0.iter().copied(), (Element::Byte, 0, 0));
-    for &(class, size, mut count) in sent.0.iter().filter(|_| !is_raw(sent) && !is_raw(received)) {
+    for &(class, size, mut count) in &sent.0 {
         while count > 0 {
             let Some(run) = Some(left).filter(|run| run.2 > 0).or_else(|| theirs.next()) else { break };
             if size != run.1 || (class != run.0 && size > 1) {
