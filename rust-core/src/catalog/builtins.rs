@@ -15,6 +15,8 @@ pub enum Builtin {
     NextOption,
     Environment,
     Real(RealFunction),
+    /// OpenMP's, with which threads can order what they do by hand.
+    Flush,
     /// Gives its first argument.
     Identity,
     /// Compares the handles of Fortran's derived types.
@@ -82,6 +84,7 @@ impl Builtin {
             "malloc" | "_Znwm" | "_Znam" => Self::Allocate,
             "calloc" => Self::AllocateZeroed,
             "posix_memalign" => Self::AllocateThrough,
+            "__kmpc_flush" => Self::Flush,
             "getenv" | "secure_getenv" => Self::Environment,
             "getopt" | "getopt_long" | "getopt_long_only" => Self::NextOption,
             "expect" | "threadlocal" | "launder" => Self::Identity,

@@ -20,6 +20,13 @@ pub enum Procedure {
     SessionInit,
     CommRank,
     CommSize,
+    /// These keep the group, or may.
+    #[strum(
+        serialize = "comm_dup",
+        serialize = "comm_dup_with_info",
+        serialize = "dist_graph_create",
+        serialize = "dist_graph_create_adjacent"
+    )]
     CommDup,
     CommSplit,
     CommSplitType,
@@ -27,9 +34,12 @@ pub enum Procedure {
     CommCreate,
     CommGroup,
     WinGetGroup,
+    GroupSize,
     GroupIncl,
     GroupExcl,
     CartCreate,
+    CartSub,
+    CartGet,
     CartShift,
     CartCoords,
     CartRank,
@@ -67,6 +77,8 @@ pub enum Procedure {
     SynchronousSend,
     #[strum(serialize = "bsend", serialize = "ibsend", serialize = "bsend_init")]
     BufferedSend,
+    #[strum(serialize = "rsend", serialize = "irsend", serialize = "rsend_init")]
+    ReadySend,
     #[strum(serialize = "win_flush_local", serialize = "win_flush_local_all")]
     FlushLocal,
     WinCreateDynamic,

@@ -11,11 +11,13 @@ use super::machine::Machine;
 use super::memory::{Fill, Storage, Val};
 use super::mpi::call::Call;
 use super::process::{Event, Join};
-use super::program::Program;
 use super::terms::{Term, Trust};
 use crate::catalog::constants::Kind;
-use crate::catalog::{Class, MpiSymbol, Role, Spread};
-use crate::ir::{NONE, Opcode, TypeKind, Value};
+use crate::catalog::{Class, Role, Spread};
+use crate::ir::{Opcode, TypeKind, Value};
+
+const RANK: &str = "the rank";
+const LONE_INPUT: &str = "an input that only some ranks read";
 
 #[derive(Clone)]
 pub struct Source {
@@ -35,7 +37,7 @@ pub struct Divergence {
     /// The first blocks of the sides that other ranks take.
     pub others: Vec<u32>,
     /// The first block of this side.
-    side: u32,
+    pub side: u32,
 }
 
 /// A variable, or a kind of structure: its size and its number of fields.
@@ -50,14 +52,15 @@ pub struct Learned {
     differing: FxHashMap<(Holder, i64), Source>,
     /// These are the targets of some broadcast or all-reduce, so nothing is said of them.
     uniform: FxHashSet<Holder>,
-    collectives: FxHashMap<u32, Vec<&'static str>>,
+    /// The routines that each function reaches.
+    pub collectives: FxHashMap<u32, Vec<&'static str>>,
 }
 
 impl Machine<'_> {
     pub fn asked_rank(&mut self, call: &Call) -> Term {
         let rank = self.rank_and_size(call, call.values[0]).0;
         if self.world.is_none() && self.terms.source(rank) == 0 {
-            self.add_source(rank, self.source_in(call, call.values[0], "the rank"));
+            self.add_source(rank, self.source_in(call, call.values[0], RANK));
         }
         rank
     }
@@ -100,7 +103,9 @@ impl Machine<'_> {
 
     pub fn learn_divergence(&mut self, object: u32, offset: Term, value: Val) {
         let Val::Int(term) = value else { return };
-        let Some(source) = self.source_of(term).filter(|it| it.communicator.is_none() && offset.form == 0) else {
+        let Some(source) =
+            self.source_of(term).filter(|it| it.communicator.is_none() && it.what != LONE_INPUT && offset.form == 0)
+        else {
             return;
         };
         if let Some(holder) = self.holder_of(object) {
@@ -113,6 +118,18 @@ impl Machine<'_> {
 
     /// A literal that only this side of a branch stores, and that is new, differs as the condition does.
     pub fn stored_under_branch(&mut self, value: Val, old: Option<Val>) -> Val {
+        if let Val::Int(term) = value
+            && !self.frame().joins.is_empty()
+            && self.terms.source(term) == 0
+            && self.terms.value(term).is_none()
+            && self.terms.depends_only_on(term, |symbol| self.terms.is_input(symbol))
+            && let Some(source) = self.lone_reader()
+        {
+            let mark = self.terms.fresh(Trust::Input, false);
+            self.terms.confine(mark, 0, 0);
+            self.terms.set_source(mark, source);
+            return Val::Int(self.terms.combine(term, 1, mark));
+        }
         let (frame, body) = (self.frame(), self.body());
         let Some((join, branch)) = frame.joins.last().and_then(|join| Some((join.block, join.divergence.as_ref()?)))
         else {
@@ -132,6 +149,22 @@ impl Machine<'_> {
         self.terms.confine(symbol, literal, literal);
         self.add_source(symbol, source);
         Val::Int(symbol)
+    }
+
+    /// Where only some ranks come, and the others do nothing, this is a new source for the input that they read.
+    pub fn lone_reader(&mut self) -> Option<u32> {
+        let frame = self.frame();
+        let is_lone = |join: &&Join| {
+            join.divergence.as_ref().is_some_and(|it| {
+                it.others == [join.block]
+                    && it.source.what == RANK
+                    && self.program.kinds_between(frame.body, it.side, join.block) & kinds::RELEVANT == 0
+            })
+        };
+        let communicator = frame.joins.iter().find(is_lone)?.divergence.as_ref()?.source.communicator;
+        self.sources.push(Source { event: self.process.event(), communicator, what: LONE_INPUT, is_indirect: false });
+        self.process.unsent = self.process.unsent.or(Some(self.sources.len()));
+        Some(self.sources.len() as u32)
     }
 
     /// What an output of an MPI call holds after it.
@@ -170,7 +203,10 @@ impl Machine<'_> {
     }
 
     fn source_of(&self, term: Term) -> Option<&Source> {
-        self.sources.get((self.terms.source(term) as usize).checked_sub(1)?)
+        let number = self.terms.source(term) as usize;
+        // Any message since then may have carried such an input to the others.
+        let is_valid = |it: &&Source| it.what != LONE_INPUT || self.process.unsent.is_some_and(|first| number >= first);
+        self.sources.get(number.checked_sub(1)?).filter(is_valid)
     }
 
     fn add_source(&mut self, symbol: Term, source: Source) {
@@ -188,44 +224,5 @@ impl Machine<'_> {
             }
             _ => None,
         }
-    }
-}
-
-impl Program<'_> {
-    /// Whether the code from `start` up to `end` may call this collective.
-    pub fn may_call(&self, position: u32, start: u32, end: u32, routine: &str) -> bool {
-        let (body, kinds) = (self.code.body(position), self.kinds_between(position, start, end));
-        // Without a join, the other side may leave the function and call it later.
-        if kinds & kinds::UNKNOWN != 0 || (end == NONE && kinds & kinds::EXITS == 0) {
-            return true;
-        }
-        let blocks = self
-            .blocks_between(position, &[start], end)
-            .into_iter()
-            .filter(|&block| self.kinds_of_block(position, block) & kinds::COLLECTIVE != 0);
-        let calls = blocks
-            .flat_map(|block| body.instructions_of(block))
-            .filter(|&at| body.instructions[at].opcode == Opcode::Call);
-        calls.map(|at| body.callee(at as u32).map(|callee| self.code.meaning(callee))).any(|callee| {
-            match callee.map(|it| (it.identity, it.body)) {
-                Some((MpiSymbol::Routine(spelling), _)) => spelling.routine.name == routine,
-                Some((_, callee)) => callee.is_some_and(|callee| self.reaches_collective(callee, routine)),
-                None => true,
-            }
-        })
-    }
-
-    fn reaches_collective(&self, body: u32, routine: &str) -> bool {
-        let find = || {
-            let reached = self.graph.reached_from([body]);
-            let calls = self.calls.calls.iter().filter(|call| reached[call.body as usize]);
-            calls
-                .filter_map(|call| {
-                    if let MpiSymbol::Routine(it) = call.callee { Some(it.routine.name.as_str()) } else { None }
-                })
-                .collect()
-        };
-        self.kinds_of_body(body) & kinds::COLLECTIVE != 0
-            && self.learned.borrow_mut().collectives.entry(body).or_insert_with(find).contains(&routine)
     }
 }

@@ -16,6 +16,7 @@ mod program;
 mod ranks;
 mod reporter;
 mod rules;
+mod sequences;
 mod shape;
 mod terms;
 mod writes;

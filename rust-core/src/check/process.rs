@@ -20,11 +20,16 @@ pub struct Process {
     pub assumptions: u32,
     /// The bounds and the step of a worksharing loop that has not yet been handed out.
     pub chunk: Option<[Val; 3]>,
+    /// For each construct that one thread runs at a time, whether only one runs it at all.
+    pub exclusive: Vec<bool>,
+    /// The first source of a difference between ranks that has come up since the last message or broadcast.
+    pub unsent: Option<usize>,
     guesses: Vec<Guess>,
     /// The guesses whose branch has not yet joined the other, outermost first.
     guards: Vec<u32>,
 }
 
+#[derive(Default)]
 pub struct Frame {
     pub body: u32,
     pub block: u32,
@@ -35,6 +40,15 @@ pub struct Frame {
     pub objects: Vec<u32>,
     pub loops: Vec<ActiveLoop>,
     pub joins: Vec<Join>,
+    pub outlined: Option<Outlined>,
+    /// How many loops it must enter to be in the one that threads share out, or zero.
+    pub loops_to_shared: u8,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Outlined {
+    Team,
+    Task,
 }
 
 #[derive(Default)]
@@ -42,6 +56,8 @@ pub struct ActiveLoop {
     pub header: u32,
     pub kinds: Kinds,
     pub first_step: u64,
+    /// Whether threads share out its passes.
+    pub is_shared_out: bool,
     pub passes: u32,
     /// How far its last test was from the bound, and how many passes that seems to be.
     pub distance: Option<i64>,

@@ -50,7 +50,7 @@ struct Form {
     is_shared: bool,
     /// Whether it is a symbol that the outside is free to give any value.
     is_input: bool,
-    /// What makes it differ between ranks, or zero.
+    /// What makes a symbol differ between ranks, or zero.
     source: u32,
     definition: Option<(Operator, Term, Term)>,
     bounds: (i64, i64),
@@ -104,7 +104,7 @@ impl Terms {
     }
 
     pub fn source(&self, term: Term) -> u32 {
-        if term.form == 0 { 0 } else { self.form(term.form).source }
+        self.symbols_of(term).map(|symbol| self.form(symbol.form).source).max().unwrap_or(0)
     }
 
     pub fn set_source(&mut self, symbol: Term, source: u32) {
@@ -332,9 +332,15 @@ impl Terms {
 
     fn test(&mut self, operator: Operator, term: Term) -> Term {
         // A test of the rank stays one, even where this path knows its outcome. `rank < size` is none.
-        let splits_ranks = self.source(term) != 0
-            && self.form(term.form).parts.len() == 1
-            && (operator == Operator::IsZero || term.constant != 0);
+        let splits_ranks = self.source(term) != 0 && {
+            let Form { unit, scale, .. } = *self.form(term.form);
+            let can_vary = match operator {
+                Operator::IsZero => self.root(term).is_some_and(|root| root >= 0),
+                _ => (term.constant < 0) == (scale > 0),
+            };
+            (can_vary && self.is_source(Term { form: unit, constant: 0 }))
+                || self.derived.contains_key(&(operator, term, 0.into()))
+        };
         match self.outcome(operator, term, MAX_DEPTH).filter(|_| !splits_ranks) {
             Some(holds) => i64::from(holds).into(),
             _ => self.derive(operator, term, 0.into(), Trust::Input),
@@ -414,15 +420,13 @@ impl Terms {
     }
 
     fn push(&mut self, parts: Parts, unit: u32, scale: i64, trust: Trust, is_shared: bool) {
-        let source =
-            parts.iter().filter_map(|part| self.forms.get(part.0 as usize - 1)).map(|it| it.source).max().unwrap_or(0);
         self.forms.push(Form {
             parts,
             unit,
             scale,
             trust,
             is_shared,
-            source,
+            source: 0,
             is_input: false,
             definition: None,
             bounds: (-FAR, FAR),

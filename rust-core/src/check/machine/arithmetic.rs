@@ -109,6 +109,9 @@ impl Machine<'_> {
 
     fn select(&mut self, condition: Val, chosen: Val, other: &Operand) -> Val {
         let (condition, other) = (self.term_of(condition), self.evaluate(other));
+        if self.world.is_some() && self.terms.truth(condition).is_none() && !matches!(chosen, Val::Float(_)) {
+            self.decide_by_input(condition);
+        }
         match (self.terms.truth(condition), chosen, other) {
             (Some(holds), ..) => {
                 if holds {

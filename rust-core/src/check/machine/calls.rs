@@ -4,7 +4,7 @@ use super::{Machine, Step, Stop};
 use crate::catalog::{Action, MpiSymbol};
 use crate::check::kinds::{self, RELEVANT};
 use crate::check::memory::{EVERYTHING, Storage, Val};
-use crate::check::process::Frame;
+use crate::check::process::{Frame, Outlined};
 use crate::check::program::Region;
 use crate::check::rules;
 use crate::check::terms::Term;
@@ -23,8 +23,7 @@ impl Machine<'_> {
     pub(super) fn enter(&mut self, body: u32, arguments: Vec<Val>) {
         let registers = vec![Val::Unset; self.program.code.body(body).instructions.len()];
         self.steps += registers.len() as u64 / 64;
-        let (objects, loops, joins) = (Vec::new(), Vec::new(), Vec::new());
-        self.process.frames.push(Frame { body, block: 0, next: 0, registers, arguments, objects, loops, joins });
+        self.process.frames.push(Frame { body, registers, arguments, ..Frame::default() });
     }
 
     pub(super) fn leave(&mut self, result: Option<&Operand>) -> Step {
@@ -43,7 +42,11 @@ impl Machine<'_> {
         }
         self.frame().objects.clone().into_iter().for_each(|object| self.set_alive(object, false));
         self.process.mpi.returned = None;
-        self.process.frames.pop();
+        match self.process.frames.pop().and_then(|frame| frame.outlined) {
+            Some(Outlined::Team) => self.await_pieces(),
+            Some(Outlined::Task) => self.end_piece(),
+            None => {}
+        }
         if self.process.frames.is_empty() { Err(Stop::Finished) } else { self.finish_call(result) }
     }
 
@@ -67,7 +70,13 @@ impl Machine<'_> {
             (_, _, Some(model)) if model.action == Some(Action::Parallel) && model.is_variadic => {
                 return self.fork(model, &arguments);
             }
-            (_, _, Some(model)) if let Some(result) = self.call_runtime(model, &arguments) => result,
+            (_, _, Some(model))
+                if model.action == Some(Action::Task)
+                    && let Some(step) = self.spawn(model, &arguments) =>
+            {
+                return step;
+            }
+            (_, _, Some(model)) if let Some(result) = self.call_runtime(meaning.builtin, model, &arguments) => result,
             (_, _, Some(model)) => self.call_model(symbol, model, &arguments)?,
             _ if self.program.kinds_of_symbol(symbol) == 0 => self.function_of(symbol, &arguments),
             _ => self.call_unknown(&arguments).map(|()| Val::Unset)?,

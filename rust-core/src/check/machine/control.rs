@@ -19,6 +19,8 @@ const MPI_LOOP_STEPS: u64 = 3000;
 const NUMERIC_LOOP_STEPS: u64 = 150;
 /// A loop with MPI goes on by a guess this often, which shows what one pass does to the next.
 const MAX_GUESSED_PASSES: u32 = 2;
+/// Instructions.
+const MAX_COMPLAINT: u64 = 30;
 const MAX_ESCAPES: u32 = 4;
 
 impl Machine<'_> {
@@ -33,7 +35,16 @@ impl Machine<'_> {
                 self.before_guess(condition, tests_plain_loop);
             }
             if tests_plain_loop {
+                // A loop that waits for another thread does not write what it tests.
+                if let Some(header) = self.frame().loops.last().filter(|it| it.escapes > 1).map(|it| it.header) {
+                    let stays = self.program.shape(self.frame().body).loops.contains(header, successors[0]);
+                    self.process.assumptions += 1;
+                    return self.jump(successors[usize::from(stays)]);
+                }
                 self.count_passes_left();
+            }
+            if self.world.is_some() && self.terms.truth(condition) == Some(true) && self.complains_of_size(first) {
+                return Err(Stop::Aborted);
             }
             return match self.terms.truth(condition) {
                 Some(holds) => self
@@ -60,6 +71,32 @@ impl Machine<'_> {
         }
         sides.push((successors[0], is_default));
         self.guess(&sides)
+    }
+
+    /// Whether the branch finds the size too small or wrong, and only prints that. Such a size is as good as refused.
+    fn complains_of_size(&mut self, condition: &Operand) -> bool {
+        /// LLVM's predicates for unequal, and for signed less and less or equal.
+        const IS_WRONG: [u8; 3] = [33, 40, 41];
+        let (body, position, block) = (self.body(), self.frame().body, self.frame().block);
+        let Some(test) = body.defined_by(condition.get(), Opcode::Compare) else { return false };
+        let is_with_literal = matches!(body.operand(test, 1), Value::Integer(2..));
+        if !is_with_literal
+            || !IS_WRONG.contains(&body.instruction(test).predicate)
+            || self.evaluate(&body.operands_of(test)[0]) != Val::Int(self.world().size_symbol)
+        {
+            return false;
+        }
+        let (sides, join) = (body.successors_of(block), self.program.shape(position).joins[block as usize]);
+        let writes = self.program.writes_of(position, Region::Branch(block));
+        let inside = self.program.blocks_of(position, Region::Branch(block));
+        let mut opcodes =
+            inside.into_iter().flat_map(|block| body.instructions_of(block)).map(|at| body.instructions[at].opcode);
+        sides[1] == join
+            && writes.registers.is_empty()
+            && self.program.kinds_between(position, sides[0], join) == 0
+            && opcodes.clone().all(|opcode| opcode != Opcode::Store)
+            && opcodes.any(|opcode| opcode == Opcode::Call)
+            && writes.weight < MAX_COMPLAINT
     }
 
     /// Tells from two of a loop's tests how long it will go on, so that a long one need not be run to its limit.
@@ -168,7 +205,12 @@ impl Machine<'_> {
         let (body, position, mut from) = (self.body(), self.frame().body, self.frame().block);
         let loops = &self.program.shape(position).loops;
         while self.frame().loops.last().is_some_and(|active| !loops.contains(active.header, target)) {
-            self.frame_mut().loops.pop();
+            self.frame_mut()
+                .loops
+                .pop()
+                .filter(|active| active.is_shared_out)
+                .into_iter()
+                .for_each(|_| self.end_piece());
         }
         if let Some(first) = self.frame().joins.iter().position(|join| join.block == target) {
             let mut joins = self.frame_mut().joins.split_off(first);
@@ -181,10 +223,17 @@ impl Machine<'_> {
             }
         }
         if self.frame().loops.last().is_some_and(|active| active.header == target) {
+            if self.frame().loops.last().is_some_and(|active| active.is_shared_out) {
+                self.end_piece();
+                self.begin_piece();
+            }
             from = if self.leaves_loop(target)? { NONE } else { from };
         } else if loops.is_header(target) {
             let (first_step, kinds) = (self.steps, self.program.kinds_of_loop(position, target));
-            let active = ActiveLoop { header: target, kinds, first_step, ..ActiveLoop::default() };
+            let is_shared_out = self.frame().loops_to_shared == 1;
+            self.frame_mut().loops_to_shared = self.frame().loops_to_shared.saturating_sub(1);
+            is_shared_out.then(|| self.begin_piece());
+            let active = ActiveLoop { header: target, kinds, first_step, is_shared_out, ..ActiveLoop::default() };
             self.frame_mut().loops.push(active);
         }
 

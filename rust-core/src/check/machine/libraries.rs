@@ -143,7 +143,7 @@ impl Machine<'_> {
                 let length = self.extent(&output.extent, model, arguments);
                 self.touch(object, offset, length, true);
                 let fill = if output.spread == Spread::Varies && builtin.is_none() {
-                    Fill::Shared(self.input())
+                    self.lone_reader().map_or_else(|| Fill::Shared(self.input()), Fill::Differing)
                 } else {
                     Fill::Unknown(Trust::Lost)
                 };

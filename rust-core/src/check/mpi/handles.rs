@@ -143,6 +143,7 @@ impl Machine<'_> {
                 Data::Datatype { layout: self.construct(call).map(Rc::new), is_committed }
             }
             Role::Window => Data::Window(Box::new(self.new_window(call))),
+            Role::File => Data::File { communicator: call.value(Role::Communicator).unwrap_or(Val::Unset) },
             _ => Data::None,
         };
         let handle = self.new_handle(call, role, data);

@@ -42,6 +42,7 @@ impl<'a> Machine<'a> {
                 None
             }
         };
+        self.process.unsent.take_if(|_| !call.transfers.is_empty());
         let made = self.process.mpi.handles.len() as u32;
         let dimensions = (call.procedure == Procedure::DimsCreate).then(|| self.balanced_dimensions(&call)).flatten();
         self.forget_outputs(&call);
@@ -142,10 +143,10 @@ impl<'a> Machine<'a> {
         if let (Some(context), Some(world)) = (self.context_of(call.is_fortran, communicator), &self.world) {
             let (rank, size) = (world.contexts[context].rank_of(world.rank), world.contexts[context].members.len());
             let is_as_in_world = size == world.size() && rank == world.rank;
-            return (
-                if is_as_in_world { world.rank_symbols[rank] } else { (rank as i64).into() },
-                (size as i64).into(),
-            );
+            return match is_as_in_world {
+                true => (world.rank_symbols[rank], world.size_symbol),
+                false => ((rank as i64).into(), (size as i64).into()),
+            };
         } else if self.world.is_some() {
             return (self.terms.fresh(Trust::Lost, false), self.terms.fresh(Trust::Lost, false));
         }

@@ -55,6 +55,9 @@ pub enum Data {
         is_committed: bool,
     },
     Window(Box<Window>),
+    File {
+        communicator: Val,
+    },
 }
 
 pub struct Request {

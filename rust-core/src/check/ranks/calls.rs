@@ -8,6 +8,14 @@ use crate::check::memory::Val;
 use crate::check::mpi::call::Call;
 use crate::check::rules;
 
+/// What each start of a persistent request does.
+#[derive(Clone)]
+pub(super) enum Persistent {
+    Messages(Vec<super::messages::Message>),
+    /// The collective that made it.
+    Collective(usize),
+}
+
 pub(super) fn is_poll(routine: &Routine) -> bool {
     routine.has_class(Class::Test) || (routine.has_class(Class::Probe) && routine.name.starts_with("MPI_I"))
 }
@@ -21,7 +29,7 @@ impl Machine<'_> {
             return Err(Stop::Blocked);
         }
         if self.world().waits[rank].is_none() {
-            self.world().clocks[rank][rank] += 1;
+            self.world().timeline().tick();
             self.world().progress += u64::from(!is_poll(call.routine));
             self.note_absent_ranks(call);
             let known = self.reporter.outcome.findings.len();
@@ -63,8 +71,11 @@ impl Machine<'_> {
         let is_request = |handle: &u32| self.process.mpi.handles[*handle as usize].role == Role::Request;
         match (made..self.process.mpi.handles.len() as u32).find(is_request) {
             Some(request) if call.has(Class::Persistent) => {
-                let messages = self.messages_of(call).unwrap_or_default();
-                self.world().persistent.insert((rank, request), messages);
+                let persistent = match operations[..] {
+                    [Operation::Collective(collective)] => Persistent::Collective(collective),
+                    _ => Persistent::Messages(self.messages_of(call).unwrap_or_default()),
+                };
+                self.world().persistent.insert((rank, request), persistent);
             }
             Some(request) => {
                 self.world().remote.name_request(request);
@@ -78,7 +89,7 @@ impl Machine<'_> {
     /// A wait or a test has completed a request.
     pub fn complete_among_ranks(&mut self, call: &Call, handle: u32) {
         let world = self.world();
-        world.remote.complete_request(handle, world.now());
+        world.remote.complete_request(world.rank, handle, world.now());
         let operations = world.requests.remove(&(world.rank, handle)).unwrap_or_default();
         operations.into_iter().for_each(|operation| self.deliver(call, operation, u32::MAX));
     }
@@ -91,21 +102,18 @@ impl Machine<'_> {
     }
 
     fn begin(&mut self, call: &Call) -> Result<Vec<Operation>, Stop> {
-        let is_matched = call.value(Role::Message).is_some();
-        let is_unmodelled = call.has(Class::Partitioned)
-            || call.has(Class::Neighbourhood)
-            || (call.has(Class::Persistent) && call.has(Class::Collective));
-        if is_unmodelled
-            || is_matched
-            || matches!(call.procedure, Procedure::Cancel | Procedure::RequestGetStatus | Procedure::SessionInit)
-        {
+        if matches!(call.procedure, Procedure::RequestGetStatus | Procedure::SessionInit) {
             return Err(Stop::Undecided("this routine is not modelled"));
         }
         self.begin_remote(call)?;
         if call.has(Class::Start) {
             self.start_persistent(call)?;
-        } else if call.has(Class::Persistent) {
+        } else if call.procedure == Procedure::Cancel {
+            self.cancel(call)?;
+        } else if call.has(Class::Persistent) && !call.routine.is_collective {
             self.messages_of(call)?;
+        } else if call.has(Class::Receive) && call.value(Role::Message).is_some() {
+            return self.receive_matched(call).map(|operation| vec![operation]);
         } else if call.has(Class::Send) || call.has(Class::Receive) || call.has(Class::Probe) {
             let messages = self.messages_of(call)?;
             return Ok(messages.into_iter().map(|message| self.post(message)).collect());
@@ -119,10 +127,25 @@ impl Machine<'_> {
         for (_, value) in self.given_requests(call).0 {
             let world = self.world();
             let key = (world.rank, if let Val::Handle(handle) = value { handle } else { u32::MAX });
-            let messages = world.persistent.get(&key).cloned().ok_or(Stop::Undecided("a request is not known"))?;
-            let operations = messages.into_iter().map(|message| self.post(message)).collect();
+            let operations =
+                match world.persistent.get(&key).cloned().ok_or(Stop::Undecided("a request is not known"))? {
+                    Persistent::Messages(messages) => messages.into_iter().map(|message| self.post(message)).collect(),
+                    Persistent::Collective(collective) => vec![world.restart_collective(collective)],
+                };
             self.world().requests.insert(key, operations);
         }
+        Ok(())
+    }
+
+    /// A message that has no partner yet is cancelled. That is one of the outcomes that the standard allows.
+    fn cancel(&mut self, call: &Call) -> Step {
+        let Val::Handle(handle) = call.values[0] else { return Err(Stop::Undecided("a request is not known")) };
+        let world = self.world();
+        let operations = world.requests.entry((world.rank, handle)).or_default();
+        operations.retain(|operation| {
+            let &Operation::Message(message) = operation else { return true };
+            world.messages.open.extract_if(.., |open| *open == message).count() == 0
+        });
         Ok(())
     }
 

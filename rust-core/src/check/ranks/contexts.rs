@@ -1,8 +1,9 @@
 //! Communicators, groups and Cartesian grids, as lists of ranks.
 
-use crate::catalog::Role;
+use super::collectives::Entry;
 use crate::catalog::constants::Kind;
 use crate::catalog::procedure::Procedure;
+use crate::catalog::{Class, RmaCounter, Role};
 use crate::check::machine::Machine;
 use crate::check::memory::Val;
 use crate::check::mpi::call::Call;
@@ -64,6 +65,74 @@ impl Machine<'_> {
         }
     }
 
+    pub(super) fn make_context(&mut self, call: &Call, position: usize, entries: &[Entry], made: u32) -> Option<()> {
+        let (own, old) = (self.world().rank, self.world().collectives[position].context);
+        let Context { mut members, mut grid, .. } = self.world().contexts[old].clone();
+        match call.procedure {
+            Procedure::CommSplit | Procedure::CommSplitType | Procedure::CartSub => {
+                let mut all: Vec<_> =
+                    entries.iter().map(|entry| Some((entry.split?, entry.rank))).collect::<Option<_>>()?;
+                let colour = all.iter().find(|it| it.1 == own)?.0.0;
+                all.sort_by_key(|it| it.0);
+                members = all.iter().filter(|it| it.0.0 == colour && colour >= 0).map(|it| it.1).collect();
+                let kept = if call.procedure == Procedure::CartSub {
+                    self.numbers(call, 1, grid.len() as i64)?
+                } else {
+                    Vec::new()
+                };
+                grid = grid.into_iter().zip(kept).filter(|(_, kept)| *kept != 0).map(|(axis, _)| axis).collect();
+            }
+            Procedure::CommCreate => members = self.group_of(call)?,
+            Procedure::CartCreate => {
+                let count = self.number(call.values[1])?;
+                grid = self
+                    .numbers(call, 2, count)?
+                    .into_iter()
+                    .zip(self.numbers(call, 3, count)?)
+                    .map(|(size, wraps)| (size, wraps != 0))
+                    .collect();
+                members = members
+                    .get(
+                        ..grid.iter().try_fold(1usize, |all, it| {
+                            all.checked_mul(usize::try_from(it.0).ok().filter(|&size| size > 0)?)
+                        })?,
+                    )?
+                    .to_vec();
+            }
+            Procedure::CommDup => {}
+            _ if call.counter() == Some(RmaCounter::Win) || call.has(Class::Io) => {}
+            _ => return None,
+        }
+        self.process.mpi.handles[made as usize].is_null = i64::from(!members.contains(&own)).into();
+        let world = self.world();
+        let known = world.collectives[position].made.iter().find(|it| it.0 == members).map(|it| it.1);
+        let context = known.unwrap_or(world.contexts.len());
+        if known.is_none() {
+            world.collectives[position].made.push((members.clone(), context));
+            world.contexts.push(Context::of(members, grid));
+        }
+        world.context_of.insert((own, made), context);
+        if call.counter() == Some(RmaCounter::Win) {
+            self.expose(call, context, made);
+        }
+        None
+    }
+
+    /// The colour and the key with which a rank joins a split. A part of a grid is one too.
+    pub(super) fn split_of(&mut self, call: &Call, context: usize) -> Option<(i64, i64)> {
+        let number = |machine: &Self, role| machine.number(call.value(role)?);
+        if call.procedure != Procedure::CartSub {
+            return number(self, Role::Color)
+                .or((call.procedure == Procedure::CommSplitType).then_some(0))
+                .zip(number(self, Role::Key));
+        }
+        let (own, context) = (self.world().rank, self.world().contexts[context].clone());
+        let (kept, rank) = (self.numbers(call, 1, context.grid.len() as i64)?, context.rank_of(own) as i64);
+        let corner: Vec<_> =
+            context.coordinates(rank).iter().zip(kept).map(|(&at, kept)| if kept != 0 { 0 } else { at }).collect();
+        Some((context.rank_at(&corner)?, rank)).filter(|_| !context.grid.is_empty())
+    }
+
     pub(super) fn group_of(&mut self, call: &Call) -> Option<Vec<usize>> {
         match call.value(Role::Group)? {
             Val::Handle(handle) => {
@@ -105,6 +174,18 @@ impl Machine<'_> {
                     self.put(call, position, neighbour);
                 }
                 return None;
+            }
+            Procedure::GroupSize => {
+                let size = self.group_of(call)?.len();
+                return self.put_numbers(call, 1, &[size as i64]);
+            }
+            Procedure::CartGet => {
+                let context = context?;
+                let (sizes, periods): (Vec<_>, Vec<_>) =
+                    context.grid.iter().map(|&(size, wraps)| (size, i64::from(wraps))).unzip();
+                self.put_numbers(call, 2, &sizes);
+                self.put_numbers(call, 3, &periods);
+                return self.put_numbers(call, 4, &context.coordinates(context.rank_of(own) as i64));
             }
             Procedure::CartCoords => return self.put_numbers(call, 3, &context?.coordinates(number(self, 1)?)),
             Procedure::CartRank => {

@@ -1,6 +1,6 @@
 //! Point-to-point messages, and their matching.
 
-use super::{Clock, Operation};
+use super::{Clock, Operation, World};
 use crate::catalog::constants::{Kind, Library};
 use crate::catalog::procedure::Procedure;
 use crate::catalog::{Class, Role, Routine};
@@ -12,14 +12,13 @@ use crate::check::process::Event;
 use crate::check::rules;
 use crate::ir::Category;
 
-/// More known values than this are not carried from rank to rank.
-const MAX_PAYLOAD: usize = 256;
-
 #[derive(Default)]
 pub struct Messages {
     pub all: Vec<Message>,
     /// Those without a partner, oldest first.
     pub open: Vec<usize>,
+    /// The probes that have taken a send for a receive that is yet to come.
+    matched: Vec<usize>,
 }
 
 /// A send, a receive or a probe. Ranks are those of the world.
@@ -37,7 +36,10 @@ pub struct Message {
     pub partner: Option<usize>,
     transfer: Option<Transfer>,
     payload: Vec<Cell>,
-    clock: Clock,
+    pub clock: Clock,
+    /// When it was posted.
+    pub posted: super::Moment,
+    takes_message: bool,
 }
 
 /// The elements that are sent, in order: runs of a class, a size and a count.
@@ -71,8 +73,13 @@ impl Message {
         self.partner.is_some() || Procedure::of(self.routine) == Procedure::BufferedSend
     }
 
+    pub fn is_partitioned(&self) -> bool {
+        self.routine.has_class(Class::Partitioned)
+    }
+
     fn accepts(&self, send: &Self) -> bool {
-        !self.is_send
+        self.is_partitioned() == send.is_partitioned()
+            && !self.is_send
             && send.is_send
             && (send.context, send.peer) == (self.context, Some(self.rank))
             && self.peer.is_none_or(|peer| peer == send.rank)
@@ -131,8 +138,7 @@ impl Machine<'_> {
                 (exact(peer, Kind::Rank)?, exact(tag.map_or(Val::Unset, |at| call.values[at]), Kind::Tag)?);
             let transfer =
                 call.transfers.iter().find(|it| it.is_written != is_send || call.transfers.len() == 1).cloned();
-            let signature =
-                transfer.as_ref().and_then(|it| Signature::of(it.datatype.as_ref()?, self.terms.value(it.count?)?));
+            let signature = self.signature_of(transfer.as_ref());
             let world = self.world();
             let peer = peer
                 .map(|peer| {
@@ -143,7 +149,7 @@ impl Machine<'_> {
                         .ok_or(Stop::Undecided("a rank does not exist"))
                 })
                 .transpose()?;
-            let (routine, event, payload, clock) = (call.routine, call.event.clone(), Vec::new(), Vec::new());
+            let (routine, event, payload, clock) = (call.routine, call.event.clone(), Vec::new(), Clock::default());
             messages.push(Message {
                 rank: world.rank,
                 is_send,
@@ -157,16 +163,22 @@ impl Machine<'_> {
                 transfer,
                 payload,
                 clock,
+                posted: (0, 0),
+                takes_message: call.value(Role::Message).is_some(),
             });
         }
         Ok(messages)
     }
 
     pub(super) fn post(&mut self, mut message: Message) -> Operation {
-        message.payload =
-            message.transfer.as_ref().filter(|_| message.is_send).map(|it| self.payload_of(it)).unwrap_or_default();
+        message.payload = message
+            .transfer
+            .as_ref()
+            .filter(|_| message.is_send && !message.is_partitioned())
+            .map(|it| self.payload_of(it))
+            .unwrap_or_default();
         let world = self.world();
-        message.clock = world.clocks[world.rank].clone();
+        (message.clock, message.posted) = (world.clock().clone(), world.now());
         let posted = world.messages.all.len();
         world.messages.open.push(posted);
         world.messages.all.push(message);
@@ -174,31 +186,21 @@ impl Machine<'_> {
         Operation::Message(posted)
     }
 
-    /// The numbers in a buffer that mean the same on any rank.
-    pub(super) fn payload_of(&self, transfer: &Transfer) -> Vec<Cell> {
-        let (Some((object, start)), Some(span)) =
-            (transfer.place, transfer.span.and_then(|span| self.terms.value(span)).filter(|_| transfer.is_dense))
-        else {
-            return Vec::new();
-        };
-        let cells = self.process.memory.snapshot(object, start, span).0.into_iter().take(MAX_PAYLOAD);
-        cells
-            .filter_map(|cell| match cell.value {
-                Val::Int(term) if self.terms.is_shared(term) => {
-                    Some(Cell { value: Val::Int(self.terms.simplified(term)), ..cell })
-                }
-                Val::Float(_) => Some(cell),
-                _ => None,
-            })
-            .collect()
+    pub(super) fn receive_matched(&mut self, call: &Call) -> Result<Operation, Stop> {
+        let transfer = call.transfers.first().cloned();
+        let signature = self.signature_of(transfer.as_ref());
+        let World { messages, rank, .. } = self.world();
+        let probes: Vec<_> = messages.matched.extract_if(.., |probe| messages.all[*probe].rank == *rank).collect();
+        let [probe] = probes[..] else { return Err(Stop::Undecided("a message is not known")) };
+        let (probe, receive) = (messages.all[probe].clone(), messages.all.len());
+        let send = probe.partner;
+        messages.all.push(Message { routine: call.routine, event: call.event.clone(), transfer, signature, ..probe });
+        send.into_iter().for_each(|send| self.pair(send, receive));
+        Ok(Operation::Message(receive))
     }
 
-    pub(super) fn put_payload(&mut self, transfer: &Transfer, shift: i64, payload: &[Cell]) {
-        if let Some((object, start)) = transfer.place.filter(|_| transfer.is_dense) {
-            payload.iter().for_each(|cell| {
-                self.process.memory.store(object, Cell { offset: start.plus(shift + cell.offset.constant), ..*cell })
-            });
-        }
+    fn signature_of(&self, transfer: Option<&Transfer>) -> Option<Signature> {
+        Signature::of(transfer?.datatype.as_ref()?, self.terms.value(transfer?.count?)?)
     }
 
     fn match_exact(&mut self) {
@@ -235,7 +237,9 @@ impl Machine<'_> {
         let messages = &mut self.world().messages;
         let is_probe = messages.all[receive].routine.has_class(Class::Probe);
         messages.all[receive].partner = Some(send);
-        messages.open.retain(|&open| open != receive && (open != send || is_probe));
+        let keeps_send = is_probe && !messages.all[receive].takes_message;
+        messages.open.retain(|&open| open != receive && (open != send || keeps_send));
+        messages.matched.extend((is_probe && !keeps_send).then_some(receive));
         if !is_probe {
             messages.all[send].partner = Some(receive);
             let (send, receive) = (messages.all[send].clone(), messages.all[receive].clone());

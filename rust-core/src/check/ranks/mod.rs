@@ -7,9 +7,11 @@ mod calls;
 pub mod collectives;
 mod contexts;
 pub mod messages;
+mod payloads;
 pub mod remote;
 mod samples;
 mod sizes;
+pub mod strands;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -20,6 +22,7 @@ use super::rules;
 use super::terms::{Term, Trust};
 pub use contexts::Context;
 pub use sizes::evaluate;
+use strands::{Clock, Moment, Timeline};
 
 /// How often a test may fail with no rank able to move, before that is a deadlock.
 const MAX_IDLE_POLLS: u32 = 8;
@@ -33,7 +36,8 @@ pub struct World {
     /// Each rank's rank in the world, as a symbol, so that a test of it can be seen.
     pub rank_symbols: Vec<Term>,
     /// What each rank knows of the others' progress.
-    pub clocks: Vec<Clock>,
+    timelines: Vec<Timeline>,
+    added_strands: usize,
     pub contexts: Vec<Context>,
     pub messages: messages::Messages,
     pub collectives: Vec<collectives::Collective>,
@@ -42,12 +46,16 @@ pub struct World {
     context_of: FxHashMap<(usize, u32), usize>,
     groups: FxHashMap<(usize, u32), Vec<usize>>,
     requests: FxHashMap<(usize, u32), Vec<Operation>>,
-    persistent: FxHashMap<(usize, u32), Vec<messages::Message>>,
+    persistent: FxHashMap<(usize, u32), calls::Persistent>,
+    /// By members, the contexts in which only a group makes a communicator.
+    group_contexts: FxHashMap<Vec<usize>, usize>,
     progress: u64,
     /// The rank whose test is to fail, since nothing else can happen.
     idle_poller: Option<usize>,
     /// Whether threads, which run as one, have called MPI.
     pub has_threads: bool,
+    /// Each rank's size of the world is this symbol, so that a test of it can be seen.
+    pub size_symbol: Term,
     /// Whether the code tests for, or addresses, a literal rank that does not exist.
     tests_absent_rank: bool,
     addresses_absent_rank: bool,
@@ -60,8 +68,6 @@ pub struct World {
     /// The bodies and blocks at which a value that all ranks share, but that is not known, was guessed.
     pub doubtful_branches: FxHashSet<(u32, u32)>,
 }
-
-pub type Clock = Vec<u32>;
 
 /// A call that has begun.
 pub struct Wait {
@@ -83,8 +89,10 @@ impl Machine<'_> {
 
     /// Gives how the run ended, and where.
     fn run_ranks(&mut self, main: u32, size: usize) -> (Stop, Site) {
-        let mut world = World { clocks: vec![vec![0; size]; size], ..World::default() };
+        let mut world = World { timelines: (0..size).map(Timeline::of).collect(), ..World::default() };
         world.contexts = Context::initial(size);
+        world.size_symbol = self.terms.fresh(Trust::Input, true);
+        self.terms.confine(world.size_symbol, size as i64, size as i64);
         for rank in 0..size as i64 {
             self.start(main, true);
             world.processes.push(std::mem::take(&mut self.process));
@@ -149,7 +157,7 @@ impl Machine<'_> {
 
 impl World {
     pub fn size(&self) -> usize {
-        self.clocks.len()
+        self.timelines.len()
     }
 
     pub fn has_subgroups(&self) -> bool {
@@ -164,12 +172,25 @@ impl World {
         }
     }
 
-    fn learn(&mut self, clock: &Clock) {
-        self.clocks[self.rank].iter_mut().zip(clock).for_each(|(ours, &theirs)| *ours = theirs.max(*ours));
+    pub fn timeline(&mut self) -> &mut Timeline {
+        &mut self.timelines[self.rank]
     }
 
-    fn now(&self) -> (usize, u32) {
-        (self.rank, self.clocks[self.rank][self.rank])
+    pub fn clock(&self) -> &Clock {
+        &self.timelines[self.rank].clock
+    }
+
+    pub fn begin_piece(&mut self) {
+        let size = self.size();
+        self.timelines[self.rank].begin_piece(size, &mut self.added_strands);
+    }
+
+    fn learn(&mut self, clock: &Clock) {
+        self.timeline().clock.learn(clock);
+    }
+
+    fn now(&self) -> Moment {
+        self.timelines[self.rank].now()
     }
 
     pub fn is_done(&self, operation: Operation) -> bool {

@@ -1,6 +1,6 @@
 //! Accesses to windows, and the synchronisation that orders them.
 
-use super::Clock;
+use super::strands::{Clock, Moment};
 use crate::catalog::constants::Kind;
 use crate::catalog::procedure::Procedure;
 use crate::catalog::{Class, Keep, RmaCounter, Role};
@@ -42,12 +42,14 @@ pub struct Access {
     pub is_write: bool,
     /// Whether it is the target side of a transfer.
     pub is_remote: bool,
+    pub is_of_mpi: bool,
     /// For an accumulate, its element and where the first is.
     pub atomic: Option<Run>,
     /// The lock that it is under, and whether that is exclusive.
     pub lock: Option<(usize, bool)>,
-    /// The rank at which it has completed, and that rank's time then.
-    pub done: Option<(usize, u32)>,
+    /// The strand that made it, and when it completed.
+    pub strand: usize,
+    pub done: Option<Moment>,
     pub what: &'static str,
     pub event: Event,
     /// The window and the target of the transfer that it belongs to.
@@ -63,7 +65,8 @@ struct Lock {
     window: usize,
     target: Option<usize>,
     is_exclusive: bool,
-    taken: (usize, u32),
+    owner: usize,
+    taken: Moment,
     released: Option<Clock>,
 }
 
@@ -90,11 +93,11 @@ impl Remote {
             .for_each(|access| access.request = Some(handle));
     }
 
-    pub(super) fn complete_request(&mut self, handle: u32, now: (usize, u32)) {
-        self.complete(now, |it| it.rank == now.0 && it.request == Some(handle) && (it.has_answer || !it.is_remote));
+    pub(super) fn complete_request(&mut self, rank: usize, handle: u32, now: Moment) {
+        self.complete(now, |it| it.rank == rank && it.request == Some(handle) && (it.has_answer || !it.is_remote));
     }
 
-    fn complete(&mut self, now: (usize, u32), is_meant: impl Fn(&Access) -> bool) {
+    fn complete(&mut self, now: Moment, is_meant: impl Fn(&Access) -> bool) {
         self.accesses
             .iter_mut()
             .filter(|it| it.done.is_none() && is_meant(it))
@@ -103,9 +106,7 @@ impl Remote {
 
     fn lock_held(&self, rank: usize, window: usize, target: usize) -> Option<(usize, bool)> {
         let is_held = |it: &Lock| {
-            it.released.is_none()
-                && (it.taken.0, it.window) == (rank, window)
-                && it.target.is_none_or(|it| it == target)
+            it.released.is_none() && (it.owner, it.window) == (rank, window) && it.target.is_none_or(|it| it == target)
         };
         self.locks.iter().rposition(is_held).map(|position| (position, self.locks[position].is_exclusive))
     }
@@ -144,7 +145,7 @@ impl Machine<'_> {
             .and_then(|(call, _)| self.window_and_target(call).ok())
             .and_then(|(window, target)| Some((window?, target?)));
         let (event, world) = (self.process.event(), self.world());
-        let (rank, time) = world.now();
+        let (rank, (strand, time)) = (world.rank, world.now());
         let Some(part) =
             world.remote.parts.iter().rfind(|it| it.rank == rank && it.memory.is_some_and(|memory| memory.0 == object))
         else {
@@ -154,7 +155,9 @@ impl Machine<'_> {
         let access = Access {
             what: until.map_or(if is_write { "store" } else { "load" }, |(call, _)| &call.routine.name),
             lock: world.remote.lock_held(rank, part.window, rank),
-            done: keep.is_none().then_some((rank, time + 1)),
+            done: keep.is_none().then_some((strand, time + 1)),
+            is_of_mpi: until.is_some(),
+            strand,
             request: (keep == Some(Keep::Request)).then_some(NEW_REQUEST),
             memory: (rank, object),
             is_remote: false,
@@ -210,10 +213,10 @@ impl Machine<'_> {
             self.access_remotely(call, window, target);
         }
         let world = self.world();
-        let (now, clock, remote) = (world.now(), world.clocks[world.rank].clone(), &mut world.remote);
+        let (rank, now, clock, remote) = (world.rank, world.now(), world.clock().clone(), &mut world.remote);
         let is_ours = |it: &Access| {
             !it.awaits_target
-                && it.rank == now.0
+                && it.rank == rank
                 && it.epoch.is_some_and(|epoch| epoch.0 == window && target.is_none_or(|target| epoch.1 == target))
         };
         use RmaCounter::*;
@@ -223,7 +226,7 @@ impl Machine<'_> {
             }
             Fence | Flush | Unlock | UnlockAll | Free => remote.complete(now, is_ours),
             Start | Post => remote.groups.push((
-                now.0,
+                rank,
                 window,
                 counter == Post,
                 group.ok_or(Stop::Undecided("a group is not known"))?,
@@ -237,15 +240,15 @@ impl Machine<'_> {
             let held = remote
                 .locks
                 .iter_mut()
-                .filter(|it| it.released.is_none() && (it.taken.0, it.window, it.target) == (now.0, window, target));
+                .filter(|it| it.released.is_none() && (it.owner, it.window, it.target) == (rank, window, target));
             held.for_each(|lock| lock.released = Some(clock.clone()));
         } else if matches!(counter, Post | Complete) {
             let is_post = counter == Post;
             let group =
-                remote.groups.iter().rfind(|it| (it.0, it.1, it.2) == (now.0, window, is_post)).map(|it| it.3.clone());
+                remote.groups.iter().rfind(|it| (it.0, it.1, it.2) == (rank, window, is_post)).map(|it| it.3.clone());
             remote.notices.extend(group.into_iter().flatten().map(|to| Notice {
                 window,
-                from: now.0,
+                from: rank,
                 to,
                 is_post,
                 clock: clock.clone(),
@@ -263,11 +266,11 @@ impl Machine<'_> {
             .value(Role::LockType)
             .is_some_and(|it| self.is_constant(call, it, Kind::LockType, "MPI_LOCK_EXCLUSIVE"));
         let world = self.world();
-        let (now, remote) = (world.now(), &mut world.remote);
+        let (rank, now, clock, remote) = (world.rank, world.now(), world.clock().clone(), &mut world.remote);
         let clocks: Option<Vec<Clock>> = match counter {
             RmaCounter::Lock | RmaCounter::LockAll => {
                 // Locks come in a known order only where one was taken before the other was asked for.
-                let is_earlier = |it: &&Lock| it.taken.0 != now.0 && world.clocks[now.0][it.taken.0] > it.taken.1;
+                let is_earlier = |it: &&Lock| it.owner != rank && clock.has_seen((it.taken.0, it.taken.1 + 1));
                 let conflicts = |it: &&Lock| {
                     it.window == window
                         && (it.is_exclusive || is_exclusive)
@@ -284,6 +287,7 @@ impl Machine<'_> {
                     window,
                     target,
                     is_exclusive,
+                    owner: rank,
                     taken: now,
                     released: None,
                 }));
@@ -294,13 +298,13 @@ impl Machine<'_> {
                 let group = remote
                     .groups
                     .iter()
-                    .rfind(|it| (it.0, it.1, it.2) == (now.0, window, is_wait))
+                    .rfind(|it| (it.0, it.1, it.2) == (rank, window, is_wait))
                     .map(|it| it.3.clone())
                     .unwrap_or_default();
                 let notice = |notices: &[Notice], from| {
                     notices
                         .iter()
-                        .position(|it| (it.window, it.from, it.to, it.is_post) == (window, from, now.0, !is_wait))
+                        .position(|it| (it.window, it.from, it.to, it.is_post) == (window, from, rank, !is_wait))
                 };
                 group.iter().all(|&from| notice(&remote.notices, from).is_some()).then(|| {
                     let seen: Vec<_> = group
@@ -308,7 +312,7 @@ impl Machine<'_> {
                         .filter_map(|&from| notice(&remote.notices, from).map(|at| remote.notices.remove(at).clock))
                         .collect();
                     remote.complete(now, |it| {
-                        is_wait && it.is_remote && it.epoch == Some((window, now.0)) && group.contains(&it.rank)
+                        is_wait && it.is_remote && it.epoch == Some((window, rank)) && group.contains(&it.rank)
                     });
                     seen
                 })
@@ -351,6 +355,8 @@ impl Machine<'_> {
             awaits_target: false,
             has_answer: call.transfers.iter().any(|transfer| transfer.is_written),
             done: None,
+            is_of_mpi: true,
+            strand: world.now().0,
             is_write,
         };
         self.record(access);

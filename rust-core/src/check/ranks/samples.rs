@@ -32,6 +32,16 @@ impl Machine<'_> {
         }
     }
 
+    /// Takes a side of a selection that depends on the input alone.
+    pub fn decide_by_input(&mut self, condition: Term) {
+        self.before_guess(condition, false);
+        if self.terms.truth(condition).is_none() && self.terms.depends_only_on(condition, |it| self.terms.is_input(it))
+        {
+            let holds = self.chooser.choose(self.site(), &[1, 0], true) == 1;
+            self.terms.assume(condition, holds);
+        }
+    }
+
     /// Where only one side has a collective, a program that is right takes the same side on every rank.
     pub fn agree(&mut self, sides: &[usize]) -> usize {
         let key = (self.site(), self.process.count_visit(self.site()));

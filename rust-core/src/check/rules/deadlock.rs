@@ -34,7 +34,16 @@ pub fn check(machine: &mut Machine) {
     let (rule, message) = match wait.operations.iter().find(|&&operation| !world.is_done(operation)) {
         Some(&Operation::Message(position)) => {
             let message = &world.messages.all[position];
-            match message.peer.map_or((0..world.size()).all(|other| other == rank || has_ended(other)), has_ended) {
+            // Where the peer is waiting for this rank, only the tag or the communicator can be what keeps them apart.
+            let is_opposite = |&open: &usize| {
+                let other = &world.messages.all[open];
+                Some(other.rank) == message.peer
+                    && other.is_send != message.is_send
+                    && other.peer.is_none_or(|peer| peer == rank)
+            };
+            let has_no_peer =
+                message.peer.map_or((0..world.size()).all(|other| other == rank || has_ended(other)), has_ended);
+            match has_no_peer || world.messages.open.iter().any(is_opposite) {
                 true => (&unmatched_message::RULE, unmatched_message::describe(message)),
                 false if message.is_send && Procedure::of(message.routine) != Procedure::SynchronousSend => {
                     (&RULE, format!("rank {rank} waits for ever in {name}, unless MPI buffers its message"))

@@ -3,8 +3,9 @@ use super::*;
 rule! {
     /// Only some ranks reach a collective.
     ///
-    /// Whether it is called depends on the rank or on a clock, and the other side of the condition does not call it. The others
-    /// then wait for ever. Nothing is said where the other side aborts, or of a communicator that the condition may have split.
+    /// Whether or when it is called depends on the rank, a clock, a result that only the root has, or input that only some ranks
+    /// read. The others then wait for ever. Nothing is said where the other side aborts, or of a communicator that the condition
+    /// may have split.
     ///
     /// Bad:
     ///
@@ -21,6 +22,7 @@ rule! {
 }
 
 use crate::check::divergence::Divergence;
+use crate::check::program::Region;
 
 const MANY_RANKS: i64 = 8;
 
@@ -35,10 +37,10 @@ pub struct Suspect {
 
 pub fn check(machine: &mut Machine, call: &Call) {
     let Some(over) = call.routine.collective_over.as_ref().and_then(|name| call.named(&[name])) else { return };
-    let Some(communicator) =
-        machine.process.mpi.window(call.values[over]).map_or(Some(call.values[over]), |window| window.communicator)
-    else {
-        return;
+    let communicator = match machine.process.mpi.handle(call.values[over]).map(|handle| &handle.data) {
+        Some(Data::Window(window)) => window.communicator.unwrap_or(Val::Unset),
+        Some(Data::File { communicator }) => *communicator,
+        _ => call.values[over],
     };
     let is_world = machine.is_constant(call, communicator, Kind::Communicator, "MPI_COMM_WORLD");
     let branches = machine.process.frames.iter().flat_map(|frame| {
@@ -47,17 +49,31 @@ pub fn check(machine: &mut Machine, call: &Call) {
     // Where the outermost condition has the call on both sides, the inner ones only share out the ranks.
     let mut branches = branches.filter(|(_, _, it)| is_world || it.source.communicator == Some(communicator));
     let is_balanced = |(body, join, it): &(u32, u32, &Divergence)| {
-        it.others.iter().any(|&other| machine.program.may_call(*body, other, *join, &call.routine.name))
+        let sequence = |side: u32| machine.program.sequence_between(*body, side, *join);
+        it.others.iter().any(|&other| {
+            machine.program.may_call(*body, other, *join, &call.routine.name)
+                && sequence(it.side).zip(sequence(other)).is_none_or(|(ours, theirs)| ours == theirs)
+        })
     };
     let Some((body, join, divergence)) = branches.next().filter(|outermost| !is_balanced(outermost)) else { return };
     let (branch, condition, is_indirect) =
         (divergence.branch.chain[0], divergence.condition, divergence.source.is_indirect);
+    let is_order =
+        divergence.others.iter().any(|&other| machine.program.may_call(body, other, join, &call.routine.name));
     let is_loop_test =
         machine.program.shape(body).loops.is_header(machine.program.code.body(body).block_of(branch.instruction));
     let is_error_return = divergence.others.iter().all(|&other| is_error_return(machine.program, body, other, join));
-    let draft = Draft::new(&RULE, &call.event, format!("not every rank reaches this {}", call.routine.name))
-        .note(&divergence.branch, format!("this condition depends on {}", divergence.source.what))
-        .note(&divergence.source.event, "that value comes from here");
+    let draft = Draft::new(
+        &RULE,
+        &call.event,
+        format!(
+            "not every rank reaches this {}{}",
+            call.routine.name,
+            if is_order { " at the same point" } else { "" }
+        ),
+    )
+    .note(&divergence.branch, format!("this condition depends on {}", divergence.source.what))
+    .note(&divergence.source.event, "that value comes from here");
     let (rank, size) = machine.rank_and_size(call, communicator);
     let terms = &machine.terms;
     let is_rank_or_size = |symbol: Term| (terms.is_source(symbol) && !is_indirect) || symbol == size;
@@ -77,8 +93,10 @@ pub fn check(machine: &mut Machine, call: &Call) {
     // The program may know that it is never run with so many.
     let draft = if machine.terms.bounds(size).0 > MANY_RANKS { draft.advice() } else { draft };
     let ranks = Some(machine.terms.bounds(rank)).filter(|(low, high)| low == high || *low > 0);
-    let is_known =
-        |it: &Suspect| (it.branch, it.draft.at.chain[0], it.draft.level) == (branch, call.event.chain[0], draft.level);
+    let is_known = |it: &Suspect| {
+        (is_order && it.branch == branch)
+            || (it.branch, it.draft.at.chain[0], it.draft.level) == (branch, call.event.chain[0], draft.level)
+    };
     if !machine.reporter.suspects.iter().any(is_known) {
         machine.reporter.suspects.push(Suspect { branch, routine: &call.routine.name, ranks, draft });
     }
@@ -106,12 +124,20 @@ pub fn judge(program: &Program, reporter: &mut Reporter) {
             && (own.ranks.is_none() || own.ranks != other.ranks)
     };
     let has_partner: Vec<_> = suspects.iter().map(|own| suspects.iter().any(|other| is_partner(own, other))).collect();
-    for (Suspect { draft, .. }, _) in suspects.into_iter().zip(has_partner).filter(|(_, has_partner)| !has_partner) {
+    for (Suspect { draft, branch, .. }, _) in
+        suspects.into_iter().zip(has_partner).filter(|(_, has_partner)| !has_partner)
+    {
         // The evaluation of ranks may have shown the same fault.
+        let covers = |site: Site| {
+            let body = program.code.body(branch.body);
+            let region = program.blocks_of(branch.body, Region::Branch(body.block_of(branch.instruction)));
+            site.body == branch.body && region.contains(&body.block_of(site.instruction))
+        };
         let is_same = |it: &Finding| {
             let mut sites = it.notes.iter().map(|note| note.site).chain([it.site]);
-            [mismatched_collective::RULE.name, deadlock::RULE.name].contains(&it.rule)
-                && sites.any(|site| draft.at.chain.contains(&site))
+            it.level == Level::Warning
+                && [mismatched_collective::RULE.name, deadlock::RULE.name].contains(&it.rule)
+                && sites.any(|site| draft.at.chain.contains(&site) || covers(site))
         };
         if !reporter.outcome.findings.iter().any(is_same) {
             reporter.report(program, draft);

@@ -144,9 +144,13 @@ pub fn on_access(machine: &mut Machine, object: u32, start: Term, length: Option
 
 pub use deadlock::check as on_standstill;
 pub use divergent_collective::{Suspect, judge as after_paths};
-pub use partner_mismatch::of_messages as on_match;
 pub use remote_race::check as on_window_access;
 pub use window_overrun::check as on_target_range;
+
+pub fn on_match(machine: &mut Machine, send: &Message, receive: &Message) {
+    partner_mismatch::of_messages(machine, send, receive);
+    unmatched_message::check_ready(machine, send, receive);
+}
 
 /// A rank has joined a collective. Says whether it disagrees with another.
 pub fn on_collective(machine: &mut Machine, call: &Call, entries: &[Option<Entry>], rank: usize) -> bool {

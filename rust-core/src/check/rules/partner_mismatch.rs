@@ -23,7 +23,7 @@ rule! {
 }
 
 pub fn of_messages(machine: &mut Machine, send: &Message, receive: &Message) {
-    if let Some(fault) = difference(send.signature.as_ref(), receive.signature.as_ref(), false) {
+    if let Some(fault) = difference(send.signature.as_ref(), receive.signature.as_ref(), send.is_partitioned()) {
         let draft =
             Draft::new(&RULE, &receive.event, format!("from rank {} to rank {}, {fault}", send.rank, receive.rank));
         machine.report(draft.note(&send.event, format!("rank {} sends here", send.rank)));

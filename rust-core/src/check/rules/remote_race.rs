@@ -5,6 +5,7 @@ rule! {
     ///
     /// A fence orders them, and so do post, start, complete and wait; locks of which one is exclusive; and a flush or an unlock
     /// with a barrier or a message after it. Accumulates of the same element type on the same boundaries are atomic.
+    /// OpenMP's sections, tasks, loop iterations, and `single` and `master` blocks count as unordered until threads synchronise.
     ///
     /// Bad:
     ///
@@ -28,14 +29,16 @@ rule! {
 pub fn check(machine: &mut Machine, new: &Access) {
     let world = machine.world();
     let races = |old: &&Access| {
-        let is_ordered = old.done.is_some_and(|(rank, time)| world.clocks[new.rank][rank] >= time);
+        let is_ordered = old.done.is_some_and(|done| world.clock().has_seen(done));
+        // Within one strand, a conflict with the origin's buffer is that of another rule.
+        let is_between_threads = old.strand != new.strand && old.done.is_some() && (old.is_of_mpi || new.is_of_mpi);
         let are_excluded = old.lock.zip(new.lock).is_some_and(|(old, new)| old.0 != new.0 && (old.1 || new.1));
         let are_atomic = old.atomic.zip(new.atomic).is_some_and(|(old, new)| {
             (old.class, old.size) == (new.class, new.size) && (old.offset - new.offset) % old.size == 0
         });
         old.memory == new.memory
             && (old.is_write || new.is_write)
-            && (old.is_remote || new.is_remote)
+            && (old.is_remote || new.is_remote || is_between_threads)
             && !is_ordered
             && !are_excluded
             && !are_atomic

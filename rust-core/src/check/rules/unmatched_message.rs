@@ -3,7 +3,7 @@ use super::*;
 rule! {
     /// A send has no receive, or a receive no send.
     ///
-    /// Partners must agree on the communicator, the ranks and the tag.
+    /// Partners must agree on the communicator, the ranks and the tag. A ready send needs its receive to be posted first.
     ///
     /// Bad:
     ///
@@ -28,6 +28,17 @@ pub fn check(machine: &mut Machine) {
         messages.open.first().map(|&open| Draft::new(&RULE, &messages.all[open].event, describe(&messages.all[open])))
     {
         machine.report(draft);
+    }
+}
+
+pub fn check_ready(machine: &mut Machine, send: &Message, receive: &Message) {
+    let is_early = Procedure::of(send.routine) == Procedure::ReadySend && !send.clock.has_seen(receive.posted);
+    if is_early && !machine.world().has_threads {
+        let message = format!("rank {}'s {} may start before its receive is posted", send.rank, send.routine.name);
+        machine.report(
+            Draft::new(&RULE, &send.event, message)
+                .note(&receive.event, format!("rank {} posts it here", receive.rank)),
+        );
     }
 }
 
