@@ -5,10 +5,16 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from bench import analyses, checks, coverage, overhead, synthetic
+from bench import analyses, checks, coverage, overhead, parcoach, synthetic
 from bench.common import HALO, Compile, Setup, output_of, read_compiles
 
-BENCHMARKS = {"analyses": analyses.run, "checks": checks.run, "coverage": coverage.run, "overhead": overhead.run}
+BENCHMARKS = {
+    "analyses": analyses.run,
+    "checks": checks.run,
+    "coverage": coverage.run,
+    "overhead": overhead.run,
+    "parcoach": parcoach.run,
+}
 
 
 def main() -> None:
@@ -24,6 +30,9 @@ def main() -> None:
         help="files with a compile command on each line, with its source last and no -O, -c or -o; each runs in its file's folder",
     )
     parser.add_argument("--options", default="", help="the plugin's options in those compiles")
+    parser.add_argument(
+        "--parcoach", type=Path, metavar="FILE", help="that peer's program; it needs clang-15 and llvm-15"
+    )
     args = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as folder:
@@ -38,7 +47,7 @@ def main() -> None:
             subprocess.run([*clang, "-g", "-c", "-emit-llvm", source, "-o", modules[-1]], check=True)
 
         for name in args.only or BENCHMARKS:
-            BENCHMARKS[name](Setup(args.build, scratch, modules, compiles, args.options))
+            BENCHMARKS[name](Setup(args.build, scratch, modules, compiles, args.options, args.parcoach))
 
 
 if __name__ == "__main__":

@@ -1,11 +1,13 @@
 """What the benchmarks share: their inputs, ways to measure, and the table that they print."""
 
+import os
 import re
 import shlex
 import subprocess
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parent.parent
 HALO = ROOT / "examples" / "halo.c"
@@ -31,6 +33,7 @@ class Setup:
     modules: Sequence[Path]
     compiles: Sequence[Compile]
     options: str
+    parcoach: Path | None
 
     @property
     def plugin(self) -> Path:
@@ -39,6 +42,20 @@ class Setup:
 
 def output_of(*words: str | Path) -> str:
     return subprocess.check_output(words, text=True)
+
+
+class Usage(NamedTuple):
+    """The CPU time of a command with its children, and the memory of the largest."""
+
+    seconds: float
+    megabytes: float
+    status: int
+
+
+def usage_of(words: Sequence[str | Path], folder: Path) -> Usage:
+    child = subprocess.Popen(words, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(child.pid, 0)
+    return Usage(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, status)
 
 
 def read_compiles(path: Path) -> list[Compile]:

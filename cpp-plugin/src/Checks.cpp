@@ -2,6 +2,7 @@
 
 #include "Diagnostics.h"
 #include "MPISymbols.h"
+#include "Slices.h"
 #include "SymbolImporter.h"
 
 using namespace llvm;
@@ -33,6 +34,23 @@ static FunctionSet findUsers(const MPISymbols &Symbols) {
       if (const Function *User = ownerOf(Use, Symbols))
         Users.insert(User);
     });
+  return Users;
+}
+
+static FunctionSet findUsersOfBarriers(const Module &M) {
+  SmallVector<const Function *, 64> Declarations;
+  SmallVector<core::Name, 64> Names;
+  for (const Function &F : M)
+    if (F.isDeclaration()) {
+      Declarations.push_back(&F);
+      Names.push_back({bytes(F.getName())});
+    }
+  FunctionSet Users;
+  for (const uint32_t Position : core::find_barriers(slice(Names)))
+    for (const User *User : Declarations[Position]->users())
+      if (const auto *I = dyn_cast<Instruction>(User);
+          I && !I->getFunction()->isDeclarationForLinker())
+        Users.insert(I->getFunction());
   return Users;
 }
 
@@ -87,8 +105,10 @@ static void markStoredFunctions(ModuleImporter &Importer,
 }
 
 static void importAround(const Module &M, ModuleImporter &Importer,
-                         const MPISymbols &Symbols, const FunctionSet &Users) {
-  const FunctionSet Leading = withCallers(Users, Symbols);
+                         const MPISymbols &Symbols, const FunctionSet &Users,
+                         FunctionSet Starts) {
+  Starts.insert(Users.begin(), Users.end());
+  const FunctionSet Leading = withCallers(Starts, Symbols);
   size_t Budget = HelperAllowance;
   for (const Function &F : M) {
     if (!Leading.contains(&F))
@@ -101,16 +121,19 @@ static void importAround(const Module &M, ModuleImporter &Importer,
 }
 
 core::Verdict runChecks(const Module &M, const core::Settings &Settings,
-                        core::Report &Report) {
+                        core::Report &Report, bool MayCallMPI) {
+  FunctionSet WithBarriers = findUsersOfBarriers(M);
+  if (!MayCallMPI && WithBarriers.empty())
+    return {};
   const MPISymbols Symbols(M, Settings);
   const FunctionSet Users = findUsers(Symbols);
-  if (Users.empty() && !Symbols.usesBindings())
+  if (Users.empty() && WithBarriers.empty() && !Symbols.usesBindings())
     return {};
   ModuleImporter Importer(M, /*WithVariables=*/true);
   // With the bindings, this imports every body.
   Symbols.importUsers(M, Importer);
   if (!Symbols.usesBindings())
-    importAround(M, Importer, Symbols, Users);
+    importAround(M, Importer, Symbols, Users, std::move(WithBarriers));
   markStoredFunctions(Importer, Symbols);
 
   core::Verdict Verdict =

@@ -12,7 +12,7 @@ namespace parlens {
 /// Runs the checks if the module's own code calls MPI, and shows the findings.
 /// It is for the caller to fail the compile, once the report is printed.
 core::Verdict runChecks(const llvm::Module &M, const core::Settings &Settings,
-                        core::Report &Report);
+                        core::Report &Report, bool MayCallMPI);
 
 } // namespace parlens
 

@@ -125,9 +125,10 @@ PreservedAnalyses ReportPass::run(Module &M, ModuleAnalysisManager &Analyses) {
                                        ? report(M, Settings, Analyses)
                                        : reportWithOwnModels(M, Own);
   const core::Needs Needs = core::needs(Settings);
-  const core::Verdict Verdict = Needs.checks && mayCallMPI(M, Analyses, Config)
-                                    ? runChecks(M, Settings, *Report)
-                                    : core::Verdict{};
+  const core::Verdict Verdict =
+      Needs.checks
+          ? runChecks(M, Settings, *Report, mayCallMPI(M, Analyses, Config))
+          : core::Verdict{};
   if (!Needs.pipeline_ends || !Callbacks || Verdict.fails) {
     print(M, core::render_report(*Report, Settings));
     if (Verdict.fails && Verdict.error.empty())

@@ -5,8 +5,9 @@ use std::fs;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
-use super::ffi::{Diagnostic, Verdict};
+use super::ffi::{Diagnostic, Name, Verdict};
 use super::guard::guarded;
+use crate::catalog::gpu::Operation;
 use crate::census::code::{Code, Place};
 use crate::check::{self, Finding, Level, Scope};
 use crate::ir::{Module, names};
@@ -14,6 +15,15 @@ use crate::options::{Format, Options};
 use crate::report::Report;
 use crate::settings::Settings;
 use crate::silence::is_silenced;
+
+/// The positions of the threads' barriers, if the module can also tell its threads apart.
+pub(super) fn find_barriers(declarations: &[Name]) -> Vec<u32> {
+    guarded(|| {
+        let operations: Vec<_> = declarations.iter().map(|name| Operation::in_team(name.text)).collect();
+        let barriers = (0..).zip(&operations).filter(|(_, it)| **it == Operation::Barrier);
+        barriers.map(|(position, _)| position).take_while(|_| operations.contains(&Operation::ThreadId)).collect()
+    })
+}
 
 pub(super) fn report_checks(report: &mut Report, settings: &Settings, module: &Module) -> Verdict {
     guarded(|| {
@@ -23,8 +33,9 @@ pub(super) fn report_checks(report: &mut Report, settings: &Settings, module: &M
             !options.allow.contains(&finding.rule)
                 && !is_silenced(finding, &mut |file| read_source(module, finding, file))
         });
-        report.not_analysed.append(&mut outcome.not_analysed);
-        verdict(&outcome.findings, options, &report.module)
+        let verdict = verdict(&outcome.findings, options, &report.module);
+        report.checks = Some(outcome);
+        verdict
     })
 }
 

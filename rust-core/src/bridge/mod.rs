@@ -8,7 +8,7 @@ pub mod results;
 use std::io::Write;
 use std::os::unix::ffi::OsStrExt;
 
-use checks::report_checks;
+use checks::{find_barriers, report_checks};
 use guard::{guarded, take_failure};
 use results::{ExternalEffects, InstructionCounts, RMAStatistics};
 
@@ -198,6 +198,7 @@ mod ffi {
         fn report_mpi_usage(report: &mut Report, usage: &MpiUsage);
         fn report_externals(report: &mut Report, settings: &Settings, declarations: &[Declaration], calls: &[u32]);
         fn report_calls(report: &mut Report, settings: &Settings, module: &Module);
+        fn find_barriers(declarations: &[Name]) -> Vec<u32>;
         fn report_checks(report: &mut Report, settings: &Settings, module: &Module) -> Verdict;
         fn report_pipeline(report: &mut Report, tracker: &Tracker, with_passes: bool);
         fn render_report(report: &Report, settings: &Settings) -> String;

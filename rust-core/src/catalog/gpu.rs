@@ -2,6 +2,8 @@
 
 use std::sync::LazyLock;
 
+use super::Action;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Target {
     Nvptx,
@@ -57,6 +59,17 @@ impl Target {
 }
 
 impl Operation {
+    /// What a declared function is to a team of threads, in OpenMP or on any GPU.
+    pub fn in_team(symbol: &[u8]) -> Self {
+        let is_openmp = symbol.starts_with(b"omp_") || symbol.starts_with(b"__kmpc_");
+        match is_openmp.then(|| super::built_in_model(symbol)?.action.as_ref()).flatten() {
+            Some(Action::ThreadId | Action::Master) => Self::ThreadId,
+            Some(Action::Barrier | Action::Worksharing | Action::Single) => Self::Barrier,
+            _ if !is_openmp && may_be_builtin(symbol) => Self::of(symbol),
+            _ => Self::None,
+        }
+    }
+
     pub fn of(symbol: &[u8]) -> Self {
         static STARTS: LazyLock<Vec<(&str, Operation)>> = LazyLock::new(|| {
             let rows = include_str!("../../data/gpu/operations.tsv").lines().filter_map(|row| row.split_once('\t'));
@@ -80,8 +93,17 @@ pub fn kernel_of_twin(symbol: &[u8]) -> Option<&[u8]> {
 }
 
 /// Whether a name can be a built-in on a target that is not known. A program may well have a `barrier` of its own.
-pub fn may_be_builtin(symbol: &[u8]) -> bool {
-    ["llvm.", "__", "_Z7barrierj", "_Z18work_group_", "_Z12get_local_id", "_Z13get_global_id"]
-        .iter()
-        .any(|start| symbol.starts_with(start.as_bytes()))
+fn may_be_builtin(symbol: &[u8]) -> bool {
+    [
+        "llvm.nvvm.",
+        "llvm.amdgcn.",
+        "llvm.spv.",
+        "__",
+        "_Z7barrierj",
+        "_Z18work_group_",
+        "_Z12get_local_id",
+        "_Z13get_global_id",
+    ]
+    .iter()
+    .any(|start| symbol.starts_with(start.as_bytes()))
 }

@@ -11,7 +11,7 @@ pub struct Outcome {
     pub findings: Vec<Finding>,
     pub not_analysed: Vec<NotAnalysed>,
     pub coverage: Coverage,
-    /// For each number of ranks at which the whole run is known.
+    /// For each number of ranks at which the whole run is known and has a message.
     pub traffic: Vec<Traffic>,
 }
 
@@ -34,8 +34,9 @@ pub struct Evaluation {
     pub calls: usize,
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, strum::Display)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Verdict {
     /// Each path that was followed came to its end, or to a fault.
     Decided,

@@ -50,6 +50,10 @@ pub fn text(outcome: &Outcome, hidden: Hidden, failures: &[Failure], sources: &m
     if outcome.findings.iter().any(|finding| finding.place.file.is_none()) {
         out.line("Compile with -g or -gline-tables-only to see source lines.");
     }
+    for runs in outcome.coverage.evaluations.chunk_by(|left, right| left.file == right.file) {
+        let verdicts: Vec<_> = runs.iter().map(|run| format!("{} {}", run.ranks, run.verdict)).collect();
+        out.line(format!("Ranks together in {}: {}", runs[0].file.as_deref().unwrap_or("main"), verdicts.join(", ")));
+    }
     let files = failures.iter().map(|it| [it.file.clone(), it.reason.lines().next().unwrap_or_default().to_owned()]);
     let places = outcome.not_analysed.iter().map(|it| [shown(&it.place), it.reason.clone()]);
     let gaps: Vec<_> = files.chain(places).collect();

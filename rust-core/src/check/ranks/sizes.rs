@@ -127,6 +127,8 @@ impl Search<'_> {
     fn record_traffic(&mut self, world: &World) {
         let ((messages, bytes), file) = (world.messages.traffic(world.size()), self.program.code.file_of(self.main));
         let (ranks, is_bare) = (world.size() as u32, world.is_bare.is_some());
-        self.reporter.outcome.traffic.push(Traffic { file, ranks, is_bare, messages, bytes });
+        if messages.iter().flatten().any(|&count| count > 0) {
+            self.reporter.outcome.traffic.push(Traffic { file, ranks, is_bare, messages, bytes });
+        }
     }
 }

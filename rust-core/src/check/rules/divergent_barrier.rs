@@ -28,15 +28,12 @@ use crate::ir::{Body, Opcode, Value};
 
 pub fn check(program: &Program, reporter: &mut Reporter) {
     let code = program.code;
-    let operation = |symbol: u32| match code.meaning(symbol).model.and_then(|model| model.action.as_ref()) {
-        Some(Action::ThreadId) => GpuOperation::ThreadId,
-        Some(Action::Barrier | Action::Worksharing | Action::Single) => GpuOperation::Barrier,
-        None if code.meaning(symbol).body.is_none()
-            && crate::catalog::gpu::may_be_builtin(code.module.symbol(symbol).name) =>
-        {
-            GpuOperation::of(code.module.symbol(symbol).name)
+    let operation = |symbol: u32| {
+        if code.meaning(symbol).body.is_none() {
+            GpuOperation::in_team(code.module.symbol(symbol).name)
+        } else {
+            GpuOperation::None
         }
-        _ => GpuOperation::None,
     };
     let operations: Vec<_> = (0..code.meanings.len() as u32).map(operation).collect();
     if !operations.contains(&GpuOperation::ThreadId) || !operations.contains(&GpuOperation::Barrier) {
