@@ -38,6 +38,7 @@ pub struct Program<'a> {
     region_kinds: RefCell<FxHashMap<(u32, u32, u32), Kinds>>,
     /// By body and region.
     pub writes: RefCell<FxHashMap<(u32, Region), Rc<Writes>>>,
+    pub predefined_types: RefCell<FxHashMap<&'static str, Option<Rc<super::mpi::datatype::Datatype>>>>,
     pub learned: RefCell<super::divergence::Learned>,
     /// The instructions and blocks that these questions have looked at, which count as steps.
     pub effort: std::cell::Cell<u64>,
@@ -68,6 +69,7 @@ impl<'a> Program<'a> {
             symbol_kinds: Vec::new(),
             region_kinds: RefCell::default(),
             writes: RefCell::default(),
+            predefined_types: RefCell::default(),
             learned: RefCell::default(),
             effort: 0.into(),
             code,

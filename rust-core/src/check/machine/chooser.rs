@@ -7,6 +7,8 @@ use crate::check::finding::Site;
 #[derive(Default)]
 pub struct Chooser {
     taken: FxHashSet<(Site, usize)>,
+    /// The sides that matter to MPI and that a path has passed by.
+    offered: FxHashSet<(Site, usize)>,
     /// The sides after which the program refused to go on.
     shunned: FxHashSet<(Site, usize)>,
     /// The present path's last choice that had an alternative.
@@ -27,6 +29,7 @@ impl Chooser {
         let new = open.iter().find(|&&side| !self.taken.contains(&(site, side)));
         let side =
             if self.is_plain { open[0] } else { *new.unwrap_or(&open[(self.state >> 33) as usize % open.len()]) };
+        self.offered.extend(open.iter().filter(|_| matters).map(|&side| (site, side)));
         self.choices += u64::from(matters);
         self.new_choices += u64::from(self.taken.insert((site, side)) && matters);
         self.last = if open.len() > 1 { Some((site, side)) } else { self.last };
@@ -38,6 +41,10 @@ impl Chooser {
         let open = self.open(site, sides);
         self.last = if open.len() > 1 { Some((site, open[0])) } else { self.last };
         open[0]
+    }
+
+    pub fn has_taken_every_side(&self) -> bool {
+        self.offered.is_subset(&self.taken)
     }
 
     /// Ends a path. If the program refused it, the last choice is blamed. Says whether one was.

@@ -130,11 +130,13 @@ impl<'a> Call<'a> {
     pub fn is_significant(&self, machine: &Machine, position: usize) -> bool {
         let is_in_place =
             |buffer: usize| machine.is_constant(self, self.addresses[buffer], Kind::Buffer, "MPI_IN_PLACE");
-        let side = ["send", "recv"].into_iter().find(|side| {
-            self.name_of(position).starts_with(side) || self.name_of(position) == format!("{}displs", &side[..1])
-        });
-        let is_ignored = side.and_then(|side| self.named(&[&format!("{side}buf")])).is_some_and(is_in_place)
-            && self.named(&["datatype"]).is_none();
+        let buffer = match self.name_of(position) {
+            name if name.starts_with("send") || name == "sdispls" => Some("sendbuf"),
+            name if name.starts_with("recv") || name == "rdispls" => Some("recvbuf"),
+            _ => None,
+        };
+        let is_ignored =
+            buffer.and_then(|it| self.named(&[it])).is_some_and(is_in_place) && self.named(&["datatype"]).is_none();
         let is_unused_origin = self.name_of(position).starts_with("origin")
             && self
                 .value(Role::Operation)

@@ -146,10 +146,12 @@ impl Machine<'_> {
             {
                 layout.clone()
             }
-            _ => Datatype::of_constant(
-                self.constant_in(is_fortran, value, Kind::Datatype).filter(|it| it.kind == Kind::Datatype)?,
-            )
-            .map(Rc::new),
+            _ => {
+                let constant =
+                    self.constant_in(is_fortran, value, Kind::Datatype).filter(|it| it.kind == Kind::Datatype)?;
+                let mut known = self.program.predefined_types.borrow_mut();
+                known.entry(constant.name).or_insert_with(|| Datatype::of_constant(constant).map(Rc::new)).clone()
+            }
         }
     }
 

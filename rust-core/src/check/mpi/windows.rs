@@ -59,7 +59,7 @@ impl Machine<'_> {
 
     pub(super) fn update_windows(&mut self, call: &Call) {
         let (Some(counter), Some(handle)) = (call.counter(), self.window_in(call)) else { return };
-        let (target, event) = (call.value(Role::Target).map(|target| self.term_of(target)), Some(call.event.clone()));
+        let (target, event) = (call.value(Role::Target).map(|target| self.term_of(target)), Some(self.process.event()));
         let assertion = call.value(Role::Assertion).and_then(|it| self.number(it));
         let is_last_fence = assertion.is_some_and(|it| self.asserts(call, it, "MPI_MODE_NOSUCCEED"));
         if let (RmaCounter::Wait, Some(flag)) = (counter, call.positions(Role::Flag).next()) {
@@ -108,7 +108,7 @@ impl Machine<'_> {
             Put | Get | Accumulate
                 if window.passive_epoch().is_none() && window.access.is_none() && window.fence.is_some() =>
             {
-                window.fenced_transfer.get_or_insert(call.event.clone());
+                window.fenced_transfer = window.fenced_transfer.take().or(event);
                 return;
             }
             _ => return,

@@ -143,10 +143,12 @@ impl Machine<'_> {
     }
 
     fn signature_for(&mut self, call: &Call, side: &str, peer: i64) -> Option<Signature> {
-        let find = |names: [String; 3]| call.parameters().position(|(_, it)| names.iter().any(|name| it.name == *name));
-        let count = find([format!("{side}count"), format!("{side}counts"), "count".to_owned()])
-            .filter(|_| call.has(Class::Collective) && !call.has(Class::Neighbourhood))?;
-        let datatype = find([format!("{side}type"), format!("{side}types"), "datatype".to_owned()])?;
+        let find = |name: &str| {
+            let is_sided = |own: &str| own.strip_prefix(side).is_some_and(|rest| rest.trim_end_matches('s') == name);
+            call.parameters().position(|(_, it)| is_sided(&it.name) || it.name.trim_start_matches("data") == name)
+        };
+        let count = find("count").filter(|_| call.has(Class::Collective) && !call.has(Class::Neighbourhood))?;
+        let datatype = find("type")?;
         if !call.is_significant(self, count) || (call.has(Class::Reduce) && call.name_of(count) == "recvcounts") {
             return None;
         }

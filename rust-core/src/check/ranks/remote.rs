@@ -1,5 +1,6 @@
 //! Accesses to windows, and the synchronisation that orders them.
 
+use super::World;
 use super::strands::{Clock, Moment};
 use crate::catalog::constants::Kind;
 use crate::catalog::procedure::Procedure;
@@ -176,7 +177,23 @@ impl Machine<'_> {
     fn record(&mut self, access: Access) {
         self.steps += self.world().remote.accesses.len() as u64 / 8;
         rules::on_window_access(self, &access);
-        self.world().remote.accesses.push(access);
+        let World { remote, timelines, has_threads, .. } = self.world();
+        // A loop's loads or stores of neighbouring bytes are kept as one.
+        let is_next = |old: &&mut Access| {
+            (old.memory, old.done, old.is_write, old.lock, &old.event.chain)
+                == (access.memory, access.done, access.is_write, access.lock, &access.event.chain)
+                && matches!((&old.ranges[..], &access.ranges[..]), ([old], [new]) if old.1 == new.0)
+        };
+        if let Some(old) = remote.accesses.iter_mut().rev().take(4).find(is_next).filter(|_| !access.is_of_mpi) {
+            old.ranges[0].1 = access.ranges[0].1;
+            return;
+        }
+        remote.accesses.push(access);
+        if remote.accesses.len().is_multiple_of(32) && !*has_threads {
+            remote
+                .accesses
+                .retain(|old| !old.done.is_some_and(|done| timelines.iter().all(|it| it.clock.has_seen(done))));
+        }
     }
 
     fn window_and_target(&mut self, call: &Call) -> Result<(Option<usize>, Option<usize>), Stop> {

@@ -12,6 +12,8 @@ use crate::check::rules;
 const MAX_PATHS: u32 = 12;
 /// Paths go on this often without a new side.
 const SPARE_PATHS: u32 = 3;
+/// Only paths of at most this many steps are worth following for a new combination of sides.
+const SHORT_PATH: u64 = 5000;
 /// The steps of each rank, for all paths of one size: a fixed part, and a part for each instruction of the program.
 const STEPS: (u64, u64) = (25_000, 8);
 const MAX_WEIGHT: u64 = 20_000;
@@ -109,7 +111,7 @@ impl Search<'_> {
             counted.absorb(own);
             (paths, spare) = (paths + 1, spare - u32::from(chooser.new_choices == new_choices));
             chooser.is_plain = false;
-            if chooser.choices == choices || used > steps {
+            if chooser.choices == choices || used > steps || (used > SHORT_PATH && chooser.has_taken_every_side()) {
                 break;
             }
         }
