@@ -135,16 +135,20 @@ impl Machine<'_> {
         else {
             return value;
         };
-        let may_store_it = |&block: &u32| {
-            let is_same = |at: u32| body.operand(at, 0) == body.operand(frame.next, 0);
-            body.successors_of(block).len() > 1
-                || body
-                    .instructions_of(block)
-                    .any(|at| body.instructions[at].opcode == Opcode::Store && is_same(at as u32))
+        let may_store_it = |&side: &u32| {
+            let is_same =
+                |at: u32| (0..2).all(|operand| body.operand(at, operand) == body.operand(frame.next, operand));
+            let blocks = self.program.blocks_between(frame.body, &[side], join);
+            let mut instructions = blocks.into_iter().flat_map(|block| body.instructions_of(block));
+            instructions.any(|at| body.instructions[at].opcode == Opcode::Store && is_same(at as u32))
         };
         let is_alone = branch.side == frame.block && body.successors_of(frame.block) == [join];
-        let is_new = old != Some(value) && !branch.others.iter().filter(|&&other| other != join).any(may_store_it);
-        let (Value::Integer(literal), true) = (body.operand(frame.next, 0), is_alone && is_new) else { return value };
+        let (Value::Integer(literal), true) = (body.operand(frame.next, 0), is_alone && old != Some(value)) else {
+            return value;
+        };
+        if branch.others.iter().any(may_store_it) {
+            return value;
+        }
         let (source, symbol) = (branch.source.clone(), self.terms.fresh(Trust::Input, false));
         self.terms.confine(symbol, literal, literal);
         self.add_source(symbol, source);

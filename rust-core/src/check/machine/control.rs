@@ -55,19 +55,22 @@ impl Machine<'_> {
                 }
             };
         }
-        let (mut sides, mut is_default) = (Vec::new(), Term::from(1));
+        let (mut sides, mut is_default, mut tested) = (Vec::new(), Term::from(1), Term::from(0));
         for (case, &successor) in operands[1..].iter().zip(&successors[1..]) {
             let fits = self.are_equal(value, Val::Int(case.value.into()));
             match self.terms.truth(fits) {
-                Some(true) => return self.jump(successor),
-                Some(false) => continue,
+                Some(true) => return self.take((successor, fits), fits),
+                Some(false) => {
+                    tested = fits;
+                    continue;
+                }
                 None => sides.push((successor, fits)),
             }
             let misses = self.terms.not(fits);
             is_default = self.terms.derive(crate::check::terms::Operator::And, misses, is_default, Trust::Input);
         }
         if sides.is_empty() {
-            return self.jump(successors[0]);
+            return self.take((successors[0], 1.into()), tested);
         }
         sides.push((successors[0], is_default));
         self.guess(&sides)
@@ -148,9 +151,10 @@ impl Machine<'_> {
         if is_agreed && (with_collective != 1 || self.world().has_subgroups()) {
             return Err(Stop::Undecided("a condition depends on a value that is not known"));
         }
-        // Among ranks, input may end a loop at once, and then nothing need be forgotten.
-        let ends_loop = self.world.is_some() && is_loop_test && !matters && !is_private && trust != Trust::Lost;
-        let forgets = !matters && !ends_loop && (trust == Trust::Lost || is_loop_test || is_private);
+        // Among ranks, what one forgets another may still know. So a shared condition is guessed, and a loop ended at once.
+        let is_shared = self.world.is_some() && !is_private && !(is_loop_test && trust == Trust::Lost);
+        let ends_loop = is_shared && is_loop_test && !matters;
+        let forgets = !matters && !is_shared && (trust == Trust::Lost || is_loop_test || is_private);
         if forgets && !self.is_watching() {
             self.process.skip(open.iter().fold(0, |all, &side| all | kinds[side]), FULL_DOUBT, false);
             self.forget_region(Region::Branch(block));
@@ -183,7 +187,7 @@ impl Machine<'_> {
             Trust::Parameter if !is_loop_test || stays(side) => 1,
             _ => FULL_DOUBT,
         };
-        if let (Some(world), Trust::Lost, false, false) = (&mut self.world, trust, forgets, is_loop_test) {
+        if let (Some(world), Trust::Lost, true, false) = (&mut self.world, trust, matters, is_loop_test) {
             world.doubtful_branches.insert((body, block));
         }
         self.process.assumptions += u32::from(doubt > 0 && !forgets);

@@ -54,6 +54,8 @@ pub struct World {
     idle_poller: Option<usize>,
     /// Whether threads, which run as one, have called MPI.
     pub has_threads: bool,
+    /// Whether a finding was dropped since the run was doubtful.
+    pub has_dropped: bool,
     /// Each rank's size of the world is this symbol, so that a test of it can be seen.
     pub size_symbol: Term,
     /// Whether the code tests for, or addresses, a literal rank that does not exist.
@@ -63,8 +65,8 @@ pub struct World {
     /// The inputs that were given a value, and where.
     pub samples: Vec<(Event, i64)>,
     is_bare: Option<bool>,
-    /// The side that all ranks take at each visit to a branch.
-    agreements: FxHashMap<(Site, i64), usize>,
+    /// The side that all ranks take at each visit to a branch, and how many have taken it.
+    agreements: FxHashMap<(Site, i64), (usize, usize)>,
     /// The bodies and blocks at which a value that all ranks share, but that is not known, was guessed.
     pub doubtful_branches: FxHashSet<(u32, u32)>,
 }
@@ -158,6 +160,12 @@ impl Machine<'_> {
 impl World {
     pub fn size(&self) -> usize {
         self.timelines.len()
+    }
+
+    /// Whether the run may be one that cannot happen: two guesses can contradict each other, and a rank that has not
+    /// needed an agreement may have known better.
+    pub fn is_doubtful(&self) -> bool {
+        self.doubtful_branches.len() > 1 || self.agreements.values().any(|(_, ranks)| *ranks < self.size())
     }
 
     pub fn has_subgroups(&self) -> bool {

@@ -46,8 +46,8 @@ impl Machine<'_> {
     pub fn agree(&mut self, sides: &[usize]) -> usize {
         let key = (self.site(), self.process.count_visit(self.site()));
         let known = self.world().agreements.get(&key).copied();
-        let side = known.unwrap_or_else(|| self.chooser.choose(key.0, sides, true));
-        self.world().agreements.insert(key, side);
+        let (side, ranks) = known.unwrap_or_else(|| (self.chooser.choose(key.0, sides, true), 0));
+        self.world().agreements.insert(key, (side, ranks + 1));
         side
     }
 

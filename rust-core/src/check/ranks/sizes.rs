@@ -93,6 +93,9 @@ impl Search<'_> {
             match stop {
                 _ if is_refused && world.doubtful_branches.is_empty() => break,
                 _ if is_refused => undecided = undecided.or(Some((site, "it aborts on a value that is not known"))),
+                _ if world.has_dropped => {
+                    undecided = undecided.or(Some((site, "it rests on values that are not known")))
+                }
                 Stop::Undecided(reason) => undecided = undecided.or(Some((site, reason))),
                 Stop::OutOfSteps if verdict == Verdict::Decided => {}
                 Stop::OutOfSteps => undecided = undecided.or(Some((site, "the step budget ran out"))),

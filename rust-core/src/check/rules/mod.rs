@@ -207,9 +207,9 @@ pub fn on_exit(machine: &mut Machine) {
 
 impl Machine<'_> {
     fn report(&mut self, mut draft: Draft) {
-        if let Some(world) = &self.world {
-            // Two such guesses may contradict each other.
-            if world.doubtful_branches.len() > 1 {
+        if let Some(world) = &mut self.world {
+            if world.is_doubtful() {
+                world.has_dropped |= draft.level == Level::Warning;
                 return;
             }
             draft.message += &format!(" (with {} ranks)", world.size());
