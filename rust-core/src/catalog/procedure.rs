@@ -27,6 +27,7 @@ pub enum Procedure {
         serialize = "dist_graph_create",
         serialize = "dist_graph_create_adjacent"
     )]
+    #[strum(serialize = "comm_idup", serialize = "comm_idup_with_info")]
     CommDup,
     CommSplit,
     CommSplitType,

@@ -30,17 +30,17 @@ impl Machine<'_> {
         let value = self.evaluate(first);
         if opcode == Opcode::Branch {
             let condition = self.term_of(value);
-            let tests_plain_loop = self.tests_plain_loop();
+            let tested = self.tested_loop();
+            // What it tests is written by another thread, or is known again on each pass. It is taken to end.
+            if let Some((exit, _)) = tested.filter(|(_, active)| active.escapes > 1) {
+                self.process.assumptions += 1;
+                return self.jump(exit);
+            }
+            let tests_plain_loop = tested.is_some_and(|(_, active)| active.kinds & RELEVANT == 0);
             if self.world.is_some() && self.terms.truth(condition).is_none() {
                 self.before_guess(condition, tests_plain_loop);
             }
             if tests_plain_loop {
-                // A loop that waits for another thread does not write what it tests.
-                if let Some(header) = self.frame().loops.last().filter(|it| it.escapes > 1).map(|it| it.header) {
-                    let stays = self.program.shape(self.frame().body).loops.contains(header, successors[0]);
-                    self.process.assumptions += 1;
-                    return self.jump(successors[usize::from(stays)]);
-                }
                 self.count_passes_left();
             }
             if self.world.is_some() && self.terms.truth(condition) == Some(true) && self.complains_of_size(first) {
@@ -115,13 +115,11 @@ impl Machine<'_> {
         }
     }
 
-    fn tests_plain_loop(&self) -> bool {
-        let frame = self.frame();
-        let is_left_by = |header| {
-            let loops = &self.program.shape(frame.body).loops;
-            self.body().successors_of(frame.block).iter().any(|&next| !loops.contains(header, next))
-        };
-        frame.loops.last().is_some_and(|it| it.kinds & RELEVANT == 0 && is_left_by(it.header))
+    /// The innermost loop, if the present branch can leave it without aborting, and the block that this leads to.
+    fn tested_loop(&self) -> Option<(u32, &ActiveLoop)> {
+        let (active, shape) = (self.frame().loops.last()?, self.program.shape(self.frame().body));
+        let is_exit = |&&next: &&u32| !shape.loops.contains(active.header, next) && shape.is_live[next as usize];
+        Some((*self.body().successors_of(self.frame().block).iter().find(is_exit)?, active))
     }
 
     /// Each side is a block, and what must be true to go there.

@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use super::call::Call;
 use super::state::{Data, Handle, is_handle};
+use crate::catalog::Role;
 use crate::catalog::constants::Kind;
 use crate::catalog::procedure::Procedure;
-use crate::catalog::{Class, Role};
 use crate::check::machine::Machine;
 use crate::check::memory::{Storage, Val};
 use crate::check::rules;
@@ -163,7 +163,7 @@ impl Machine<'_> {
 fn is_constructor(call: &Call, role: Role) -> bool {
     match role {
         Role::Datatype => (Procedure::TypeDup..=Procedure::TypeArray).contains(&call.procedure),
-        Role::Communicator => call.routine.is_collective && !call.has(Class::Nonblocking),
+        Role::Communicator => call.routine.is_collective,
         _ => matches!(role, Role::Window | Role::File | Role::Group | Role::Operation),
     }
 }

@@ -42,7 +42,7 @@ impl<'a> Machine<'a> {
                 None
             }
         };
-        self.process.unsent.take_if(|_| !call.transfers.is_empty());
+        self.process.unsent.take_if(|_| !call.transfers.is_empty() || call.has(Class::OneSided));
         let made = self.process.mpi.handles.len() as u32;
         let dimensions = (call.procedure == Procedure::DimsCreate).then(|| self.balanced_dimensions(&call)).flatten();
         self.forget_outputs(&call);

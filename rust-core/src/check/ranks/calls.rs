@@ -78,6 +78,9 @@ impl Machine<'_> {
                 self.world().persistent.insert((rank, request), persistent);
             }
             Some(request) => {
+                if let ([Operation::Collective(collective)], Procedure::CommDup) = (&operations[..], call.procedure) {
+                    self.make_context(call, *collective, &[], made);
+                }
                 self.world().remote.name_request(request);
                 self.world().requests.insert((rank, request), operations);
             }

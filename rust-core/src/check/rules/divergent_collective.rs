@@ -37,6 +37,10 @@ pub struct Suspect {
 
 pub fn check(machine: &mut Machine, call: &Call) {
     let Some(over) = call.routine.collective_over.as_ref().and_then(|name| call.named(&[name])) else { return };
+    // No library waits in these.
+    if call.procedure == Procedure::Free && call.role(over) == Role::Communicator {
+        return;
+    }
     let communicator = match machine.process.mpi.handle(call.values[over]).map(|handle| &handle.data) {
         Some(Data::Window(window)) => window.communicator.unwrap_or(Val::Unset),
         Some(Data::File { communicator }) => *communicator,

@@ -46,6 +46,14 @@ fn is_the_size(machine: &mut Machine, call: &Call, position: usize) -> bool {
     matches!((call.values[position], size), (Val::Int(rank), Some(size)) if rank.form == size.form && size.form != 0)
 }
 
+/// It is in the last count before the array. A collective's arrays go by the size of its group instead.
+fn length_of_array(machine: &Machine, call: &Call, position: usize) -> Option<i64> {
+    let is_length =
+        |&at: &usize| matches!(call.role(at), Role::Count | Role::Length) && !call.model.parameters[at].is_array;
+    let length = (0..position).rfind(is_length).filter(|_| !call.has(Class::Collective))?;
+    machine.number(call.values[length])
+}
+
 fn pointer_fault(machine: &mut Machine, call: &Call, position: usize) -> Option<String> {
     let (parameter, address) = (&call.model.parameters[position], call.addresses[position]);
     let is_in_place = call.role(position) == Role::Buffer
@@ -88,7 +96,7 @@ fn pointer_fault(machine: &mut Machine, call: &Call, position: usize) -> Option<
                 && machine.program.code.library(false).is_some()
         }
         _ if parameter.is_array => {
-            machine.number(call.values[0]) > Some(0)
+            length_of_array(machine, call, position) > Some(0)
                 || (call.has(Class::Collective)
                     && (!parameter.is_root_only || call.is_root == Some(true))
                     && !call.has(Class::Neighbourhood))
@@ -111,7 +119,11 @@ fn number_fault(machine: &mut Machine, call: &Call, position: usize) -> Option<S
         _ => parameter.minimum.as_ref().map_or(i64::MIN, |&least| least.into()),
     };
     if parameter.is_array {
-        let count = if call.has(Class::Datatype) { machine.number(call.values[0])? } else { 1 };
+        let count = if call.has(Class::Collective) && !call.has(Class::Neighbourhood) {
+            1
+        } else {
+            length_of_array(machine, call, position)?
+        };
         let lowest = machine.numbers(call, position, count).filter(|_| least > i64::MIN)?.into_iter().min()?;
         return (lowest < least).then(|| format!("holds {lowest}, which is below {least}"));
     }

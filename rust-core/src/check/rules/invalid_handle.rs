@@ -32,9 +32,8 @@ pub fn check(machine: &mut Machine, call: &Call) {
         let (handle, constant) = (machine.process.mpi.handle(value), machine.constant(call, value, kind));
         let library = machine.program.code.library(call.is_fortran);
         // A null request or info is legal, and so is any null handle that is only converted, or has a count of zero.
-        let has_no_data =
-            call.transfers.iter().all(|it| it.count.is_some_and(|count| machine.terms.value(count) == Some(0)))
-                && !call.transfers.is_empty();
+        let has_no_data = call.positions(Role::Count).all(|at| machine.number(call.values[at]) == Some(0))
+            && call.value(Role::Buffer).and(call.value(Role::Count)).is_some();
         let must_exist = !matches!(role, Role::Info | Role::Message | Role::ErrorHandler | Role::File)
             && (role != Role::Request
                 || call.procedure == Procedure::RequestFree
@@ -50,6 +49,8 @@ pub fn check(machine: &mut Machine, call: &Call) {
             (Some(Handle { freed: Some(freed), .. }), _) if machine.process.is_certain_since(freed.mark, 0) => {
                 draft("has been freed").note(freed, "it is freed, or completed, here")
             }
+            // Code that tests for a null handle and goes on does not show that there is one.
+            _ if matches!(value, Val::Int(term) if term.form != 0) => continue,
             _ if !is_literal(machine, call, position) && !is_set_as_seen(machine, call, role) => continue,
             _ if machine.is_null(call, value, role) && constant.is_none_or(|it| it.kind == kind) => {
                 if must_exist {
@@ -68,7 +69,7 @@ pub fn check(machine: &mut Machine, call: &Call) {
                 draft(&format!("is {}, which cannot be freed", constant.name))
             }
             _ if role == Role::Request => continue,
-            _ if value == Val::Undefined => draft("was never set"),
+            _ if value == Val::Undefined && machine.process.assumptions <= 1 => draft("was never set"),
             (_, None) if machine.number(value) == Some(0) && library.is_some() && role != Role::Info => {
                 draft("is zero, which is no handle")
             }
