@@ -5,14 +5,16 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from bench import analyses, checks, coverage, overhead, parcoach, synthetic
+from bench import analyses, checks, coverage, interfaces, overhead, parcoach, scaling, synthetic
 from bench.common import HALO, Compile, Setup, output_of, read_compiles
 
 BENCHMARKS = {
     "analyses": analyses.run,
     "checks": checks.run,
     "coverage": coverage.run,
+    "interfaces": interfaces.run,
     "overhead": overhead.run,
+    "scaling": scaling.run,
     "parcoach": parcoach.run,
 }
 
@@ -47,7 +49,7 @@ def main() -> None:
             subprocess.run([*clang, "-g", "-c", "-emit-llvm", source, "-o", modules[-1]], check=True)
 
         for name in args.only or BENCHMARKS:
-            BENCHMARKS[name](Setup(args.build, scratch, modules, compiles, args.options, args.parcoach))
+            BENCHMARKS[name](Setup(args.build, scratch, modules, compiles, args.options, args.parcoach, clang))
 
 
 if __name__ == "__main__":

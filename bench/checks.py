@@ -11,7 +11,7 @@ TIDY = ["clang-tidy", "--quiet", "--checks=-*,mpi-*,clang-analyzer-optin.mpi.MPI
 
 
 def run(setup: Setup) -> None:
-    check: list[str | Path] = [setup.build / "bin" / "parlens", "check"]
+    check: list[str | Path] = [setup.command, "check"]
     rows = []
     for position, (folder, group) in enumerate(groupby(setup.compiles, lambda job: job.folder)):
         jobs, scratch = list(group), setup.scratch / f"checks-{position}"

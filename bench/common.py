@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parent.parent
 HALO = ROOT / "examples" / "halo.c"
+MAX_RUNS = 5
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,11 @@ class Setup:
     compiles: Sequence[Compile]
     options: str
     parcoach: Path | None
+    clang: tuple[str, ...]
+
+    @property
+    def command(self) -> Path:
+        return self.build / "bin" / "parlens"
 
     @property
     def plugin(self) -> Path:
@@ -56,6 +62,16 @@ def usage_of(words: Sequence[str | Path], folder: Path) -> Usage:
     child = subprocess.Popen(words, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(child.pid, 0)
     return Usage(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, status)
+
+
+def least_usage(words: Sequence[str | Path], folder: Path) -> Usage:
+    """The best of up to five runs, which stop once they have taken a third of a second. A failure is an error."""
+    runs = [usage_of(words, folder)]
+    while len(runs) < MAX_RUNS and sum(run.seconds for run in runs) < 1 / 3:
+        runs.append(usage_of(words, folder))
+    if os.waitstatus_to_exitcode(runs[0].status) not in (0, 1):
+        raise RuntimeError(f"failed: {shlex.join(map(str, words))}")
+    return min(runs)
 
 
 def read_compiles(path: Path) -> list[Compile]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bench.common import Setup, print_table, usage_of
 
-TIMEOUT = ["timeout", "120"]
+TIMEOUT = ["timeout", "20"]
 
 
 def run(setup: Setup) -> None:
@@ -28,7 +28,7 @@ def run(setup: Setup) -> None:
                 usage_of([*TIMEOUT, setup.parcoach, f"--check={kind}", "--disable-output", linked], setup.scratch)
                 for kind in ("mpi", "rma")
             ]
-            ours = usage_of([setup.build / "bin" / "parlens", "check", linked], setup.scratch).seconds
+            ours = usage_of([setup.command, "check", linked], setup.scratch).seconds
             theirs = sum(usage.seconds for usage in peer)
             if any(usage.status != 0 for usage in peer):
                 rows.append([name, f"{ours:.3f}", "did not finish"])

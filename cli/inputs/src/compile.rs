@@ -27,6 +27,9 @@ pub fn compile(source: &Source, compilers: &Compilers, folder: &Path) -> Result<
     if source.language == Language::Fortran {
         // flang reads modules from its working directory before any other, and writes them there.
         command.current_dir(folder).arg("-I").arg(&source.directory);
+        // By default flang refuses what came after OpenMP 3.1, which other compilers accept.
+        let has_version = source.flags.iter().any(|flag| flag.as_encoded_bytes().starts_with(b"-fopenmp-version"));
+        command.args((source.has_flag("-fopenmp") && !has_version).then_some("-fopenmp-version=52"));
     } else {
         command.args(CLANG_FLAGS.split(' ')).args(TOLERATED.split_whitespace().map(|name| format!("-Wno-{name}")));
     }

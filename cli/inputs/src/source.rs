@@ -103,7 +103,7 @@ impl Source {
         }
     }
 
-    fn has_flag(&self, name: &str) -> bool {
+    pub(crate) fn has_flag(&self, name: &str) -> bool {
         self.flags.iter().any(|flag| flag == name)
     }
 

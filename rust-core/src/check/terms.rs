@@ -204,7 +204,9 @@ impl Terms {
 
     pub fn multiply(&mut self, left: Term, right: Term) -> Term {
         match (self.value(left), self.value(right)) {
-            (Some(factor), _) => self.combine(0.into(), factor, right),
+            (Some(0), _) => left,
+            (_, Some(0)) => right,
+            (Some(factor), _) if left.form == 0 || right.form != 0 => self.combine(0.into(), factor, right),
             (_, Some(factor)) => self.combine(0.into(), factor, left),
             // The constants are multiplied out, so that `(a + 1) * b - a * b` is `b`.
             _ => {
@@ -244,6 +246,16 @@ impl Terms {
             return Some(term.constant);
         }
         Some(self.bounds(term)).filter(|(low, high)| low == high && low.abs() < FAR).map(|(low, _)| low)
+    }
+
+    /// Whether it has a value only because the path has guessed at conditions on it.
+    pub fn is_guessed(&self, term: Term) -> bool {
+        self.trust(term) != Trust::Input && self.value(term).is_some()
+    }
+
+    /// The same, or whether a part of it is zero only by a guess.
+    pub fn has_guessed_part(&self, term: Term) -> bool {
+        self.is_guessed(term) || self.symbols_of(term).any(|it| self.is_guessed(it) && self.value(it) == Some(0))
     }
 
     pub fn simplified(&self, term: Term) -> Term {

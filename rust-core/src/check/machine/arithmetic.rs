@@ -1,9 +1,7 @@
 //! The instructions that only compute a value.
 
 use super::Machine;
-use crate::check::kinds;
 use crate::check::memory::{Cell, EVERYTHING, Fill, Storage, Val};
-use crate::check::process::FULL_DOUBT;
 use crate::check::terms::{Operator, Term, Trust};
 use crate::ir::{Category, Instruction, Opcode, Operand};
 
@@ -98,9 +96,11 @@ impl Machine<'_> {
         for pair in operands[2..].chunks_exact(2) {
             let index = self.evaluate(&pair[0]);
             let index = self.term_of(index);
-            bytes = self.terms.combine(bytes, pair[1].value, self.terms.simplified(index));
+            let index = if self.terms.is_guessed(index) { index } else { self.terms.simplified(index) };
+            bytes = self.terms.combine(bytes, pair[1].value, index);
         }
-        match (self.process.memory.resolve(&self.terms, base), self.number(base)) {
+        let place = if let Val::Pointer(object, offset) = base { Some((object, offset)) } else { self.resolve(base) };
+        match (place, self.number(base)) {
             (Some((object, offset)), _) => Val::Pointer(object, self.terms.combine(offset, 1, bytes)),
             (None, Some(address)) if bytes.form == 0 => Val::Int(bytes.plus(address)),
             _ => Val::Unset,
@@ -192,17 +192,23 @@ impl Machine<'_> {
             self.sample(left);
             self.sample(right);
         }
-        // A stride that was only guessed to be zero makes buffers overlap that do not.
-        let is_guessed_zero = |term: Term| self.terms.trust(term) != Trust::Input && self.terms.value(term) == Some(0);
-        if instruction.opcode == Opcode::Multiply && (is_guessed_zero(left) || is_guessed_zero(right)) {
-            self.process.skip(kinds::COMPLETES | kinds::SYNCHRONISES, FULL_DOUBT, false);
-        }
+        let is_alone = self.world.is_none();
         let (opcode, bits, terms) = (instruction.opcode, u32::from(instruction.bits), &mut self.terms);
         let (whole_left, whole_right) = (left, right);
-        // A test of the rank stays one while it is passed on, even where this path knows its outcome.
-        let is_passed_on =
-            matches!(opcode, Opcode::Truncate | Opcode::ZeroExtend | Opcode::Xor) && terms.source(left) != 0;
-        let (left, right) = (if is_passed_on { left } else { terms.simplified(left) }, terms.simplified(right));
+        // A term stays whole through what is linear, even where this path knows its value. So a test of the rank stays
+        // one, and an amount shows whether it rests on a guess.
+        let is_cast = matches!(opcode, Opcode::Truncate | Opcode::ZeroExtend | Opcode::SignExtend);
+        let is_linear =
+            is_cast || matches!(opcode, Opcode::Add | Opcode::Subtract | Opcode::Multiply | Opcode::ShiftLeft);
+        let kept = |term: Term| {
+            let is_passed_on = (is_cast || opcode == Opcode::Xor) && terms.source(term) != 0;
+            if is_passed_on || (is_linear && is_alone && terms.is_guessed(term)) {
+                term
+            } else {
+                terms.simplified(term)
+            }
+        };
+        let (left, right) = (kept(left), kept(right));
         if let Some(value) =
             (left.form == 0 && right.form == 0).then(|| folded(opcode, bits, left.constant, right.constant)).flatten()
         {

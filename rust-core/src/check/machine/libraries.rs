@@ -5,7 +5,7 @@ use crate::catalog::builtins::Builtin;
 use crate::catalog::{self, Model, Returns, Spread};
 use crate::check::memory::{EVERYTHING, Fill, Storage, Val};
 use crate::check::terms::{Operator, Term, Trust};
-use crate::ir::Category;
+use crate::ir::{Category, OperandKind};
 
 impl Machine<'_> {
     pub(super) fn call_builtin(&mut self, builtin: Option<Builtin>, arguments: &[Val]) -> Result<Option<Val>, Stop> {
@@ -177,6 +177,11 @@ impl Machine<'_> {
             _ if is_input && model.action.is_none() => Val::Int(self.input()),
             (Returns::Fresh, _) => {
                 let size = self.extent(&model.result.extent, model, arguments).filter(|_| builtin.is_some());
+                // After several guesses a constant may be the least size that an allocator allows, and no more than that.
+                let is_literal = self.body().call(self.frame().next).1.iter().all(|it| it.kind == OperandKind::Integer);
+                let size = size.filter(|size| {
+                    size.form != 0 || is_literal || self.process.assumptions <= 1 || self.world.is_some()
+                });
                 let fills = [(Builtin::Allocate, Fill::Undefined), (Builtin::AllocateZeroed, Fill::Zero)];
                 let fill =
                     fills.into_iter().find(|it| Some(it.0) == builtin).map_or(Fill::Unknown(Trust::Lost), |it| it.1);

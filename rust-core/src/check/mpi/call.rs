@@ -41,6 +41,8 @@ pub struct Transfer {
     pub span: Option<Term>,
     /// Whether it uses every byte of that.
     pub is_dense: bool,
+    /// Whether its place in its object follows from a guess, such as that a stride is zero.
+    pub is_guessed: bool,
     pub is_written: bool,
     pub keep: Option<Keep>,
 }
@@ -199,6 +201,7 @@ impl<'a> Call<'a> {
             position,
             place: machine.resolve(self.addresses[position]),
             is_dense: !is_vector && datatype.as_ref().is_some_and(|it| it.is_dense()),
+            is_guessed: matches!(self.addresses[position], Val::Pointer(_, offset) if machine.terms.has_guessed_part(offset)),
             is_written: parameter.write.is_some(),
             keep: parameter.keep.as_ref().copied(),
             count,

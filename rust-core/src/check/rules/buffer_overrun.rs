@@ -39,7 +39,9 @@ pub fn check(machine: &mut Machine, call: &Call, transfer: &Transfer) {
             && (1..=64).any(|factor| machine.terms.combine(excess, -factor, count).form == 0)
     });
     // Otherwise it follows from what was guessed.
-    let is_plain = excess.form == 0 || grows_faster || machine.process.assumptions <= 1;
+    let is_guessed = machine.world.is_none() && (transfer.is_guessed || machine.terms.is_guessed(size));
+    let is_plain =
+        !transfer.is_guessed && (excess.form == 0 || grows_faster) || (machine.process.assumptions <= 1 && !is_guessed);
     if is_plain
         && machine.terms.value(span) != Some(0)
         && (machine.terms.surely_less(left, span) || (grows_faster && left.form != 0))

@@ -74,7 +74,7 @@ pub fn check(machine: &mut Machine, call: &Call, transfer: &Transfer) -> bool {
     // Sending whole elements as characters copies them, as `MPI_BYTE` would.
     let is_raw_copy = matches!(run.class, Element::Char | Element::Signed | Element::Unsigned)
         && run.size == 1
-        && transfer.count.is_some_and(|it| it.constant % scalar.size.max(1) as i64 == 0);
+        && transfer.count.and_then(|it| machine.terms.value(it)).is_none_or(|it| it % scalar.size.max(1) as i64 == 0);
     machine.report(if is_raw_copy { draft.advice() } else { draft });
     !is_raw_copy
 }

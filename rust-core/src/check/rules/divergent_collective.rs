@@ -23,6 +23,7 @@ rule! {
 
 use crate::check::divergence::Divergence;
 use crate::check::program::Region;
+use crate::ir::{Opcode, Value};
 
 const MANY_RANKS: i64 = 8;
 
@@ -88,10 +89,13 @@ pub fn check(machine: &mut Machine, call: &Call) {
         false => {
             !is_loop_test
                 && !terms.is_equality(condition)
-                && !terms.depends_only_on(condition, |it| is_rank_or_size(it) || terms.is_input(it))
+                && !terms.depends_only_on(condition, |it| is_rank_or_size(it) || (is_world && terms.is_input(it)))
         }
     };
-    if may_hold_for_all {
+    // A program knows how large it has made a communicator.
+    let may_be_own_size =
+        !is_world && !is_loop_test && !terms.is_equality(condition) && !tests_literal(machine.program, branch);
+    if may_hold_for_all || may_be_own_size {
         return;
     }
     // The program may know that it is never run with so many.
@@ -104,6 +108,12 @@ pub fn check(machine: &mut Machine, call: &Call) {
     if !machine.reporter.suspects.iter().any(is_known) {
         machine.reporter.suspects.push(Suspect { branch, routine: &call.routine.name, ranks, draft });
     }
+}
+
+fn tests_literal(program: &Program, branch: Site) -> bool {
+    let body = program.code.body(branch.body);
+    let test = body.defined_by(body.operand(branch.instruction, 0), Opcode::Compare);
+    test.is_some_and(|test| matches!(body.operand(test, 1), Value::Integer(_)))
 }
 
 /// Whether a side does nothing but call something, as to print a message, and leave the function.
@@ -127,6 +137,7 @@ pub fn judge(program: &Program, reporter: &mut Reporter) {
             && own.branch != other.branch
             && (own.ranks.is_none() || own.ranks != other.ranks)
     };
+    let mut judged = std::collections::BTreeSet::new();
     let has_partner: Vec<_> = suspects.iter().map(|own| suspects.iter().any(|other| is_partner(own, other))).collect();
     for (Suspect { draft, branch, .. }, _) in
         suspects.into_iter().zip(has_partner).filter(|(_, has_partner)| !has_partner)
@@ -143,7 +154,8 @@ pub fn judge(program: &Program, reporter: &mut Reporter) {
                 && [mismatched_collective::RULE.name, deadlock::RULE.name].contains(&it.rule)
                 && sites.any(|site| draft.at.chain.contains(&site) || covers(site))
         };
-        if !reporter.outcome.findings.iter().any(is_same) {
+        // One condition is one cause, however many collectives it guards.
+        if !reporter.outcome.findings.iter().any(is_same) && judged.insert((branch, draft.level)) {
             reporter.report(program, draft);
         }
     }

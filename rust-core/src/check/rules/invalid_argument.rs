@@ -77,6 +77,8 @@ fn pointer_fault(machine: &mut Machine, call: &Call, position: usize) -> Option<
         {
             "has been freed"
         }
+        // An allocator may give null for a size that was only guessed to be zero.
+        _ if machine.process.assumptions > 0 && !is_literal(machine, call, position) => return None,
         _ if machine.number(address) == Some(0) && !call.is_fortran => "is a null pointer",
         _ => return None,
     };

@@ -254,6 +254,7 @@ pub fn ranges_of(machine: &mut Machine, transfer: &Transfer) -> Vec<(Term, Term)
         return Vec::new();
     };
     match (&transfer.datatype, transfer.span) {
+        _ if transfer.is_guessed && machine.world.is_none() => Vec::new(),
         (_, Some(span)) if transfer.is_dense => vec![(start, span)],
         // The blocks of a vector collective can start anywhere.
         (Some(datatype), Some(_)) if !datatype.is_dense() => {
