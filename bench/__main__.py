@@ -29,7 +29,8 @@ def main() -> None:
         type=Path,
         nargs="+",
         metavar="FILE",
-        help="files with a compile command on each line, with its source last and no -O, -c or -o; each runs in its file's folder",
+        help="files with a compile command on each line, with its source last and no -O, -c or -o; "
+        "each runs in its file's folder",
     )
     parser.add_argument("--options", default="", help="the plugin's options in those compiles")
     parser.add_argument(

@@ -54,7 +54,7 @@ DIMENSIONS: list[tuple[str, Callable[[int], list[str]], int]] = [
 def compile_into(folder: Path, sources: list[str], clang: tuple[str, ...]) -> None:
     folder.mkdir()
     for index, source in enumerate(sources):
-        command = [*clang, "-g", "-w", "-c", "-emit-llvm", "-xc", "-", "-o", folder / f"{index}.bc"]
+        command = [*clang, "-g", "-w", "-c", "-emit-llvm", "-xc", "-", "-o", str(folder / f"{index}.bc")]
         subprocess.run(command, input=HEAD + source, text=True, check=True)
 
 

@@ -177,6 +177,7 @@ InstructionCounts countInstructions(const Function &F) {
 void nameOpcodes() {
   [[maybe_unused]] static const bool IsDone = [] {
     std::vector<rust::Str> Names;
+    Names.reserve(Instruction::OtherOpsEnd);
     for (unsigned Opcode = 0; Opcode < Instruction::OtherOpsEnd; ++Opcode)
       Names.emplace_back(Instruction::getOpcodeName(Opcode));
     core::name_opcodes(slice(Names));

@@ -36,7 +36,7 @@ void registerAnalyses(ModuleAnalysisManager &Analyses,
 
 void registerAnalyses(PassBuilder &Builder) {
   requireHostOfOurVersion();
-  const InstrDeltaAnalysis Deltas;
+  InstrDeltaAnalysis Deltas;
   Builder.registerAnalysisRegistrationCallback(
       [Deltas, Callbacks = Builder.getPassInstrumentationCallbacks()](
           FunctionAnalysisManager &Analyses) {

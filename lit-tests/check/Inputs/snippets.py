@@ -1,4 +1,4 @@
-"""Checks each snippet of a file twice: as it stands, and with the second argument of each `EITHER` in place of the first.
+"""Checks each snippet of a file twice: with the first argument of each `EITHER`, and with the second.
 
 A snippet starts with `== RULE: what it shows`, and is the middle of `main`. The first run must give no warning, and the
 second one of that rule.

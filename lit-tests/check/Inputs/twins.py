@@ -1,4 +1,4 @@
-"""Check each program of a folder as it stands and with -DBUG. A line that says HERE must be in a finding or its notes."""
+"""Check each program of a folder as it stands and with -DBUG. A line marked HERE must be in a finding or its notes."""
 
 import json
 import subprocess

@@ -116,6 +116,7 @@ mod tests {
         let outcome = Outcome {
             findings: vec![finding(name, 2, 7), finding(name, 3, 7), finding(name, 0, 0)],
             not_analysed: vec![NotAnalysed { place: nowhere, reason: "too deep".to_owned() }],
+            ..Outcome::default()
         };
         let failures = [Failure { file: "/src/b.c".to_owned(), reason: "expected '}'".to_owned() }];
         let text = sarif(&outcome, &failures, &mut sources(name, "g();\n/*é*/f();\n/*é*/f();".as_bytes()));

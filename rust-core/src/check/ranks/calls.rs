@@ -51,7 +51,8 @@ impl Machine<'_> {
             None => operations.iter().all(|&operation| world.is_done(operation)),
         };
         let gives_up = is_poll(call.routine) && world.idle_poller.take_if(|poller| *poller == rank).is_some();
-        if !(is_ready && self.may_synchronise(call)) && !gives_up {
+        let goes_on = is_ready && self.may_synchronise(call);
+        if !goes_on && !gives_up {
             let world = self.world();
             if let (Some(wait), false) = (&mut world.waits[rank], open.is_empty()) {
                 wait.operations = open.iter().flat_map(|handle| world.requests[&(rank, *handle)].clone()).collect();
