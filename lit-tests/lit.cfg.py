@@ -4,6 +4,7 @@
 
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 import lit.formats
@@ -50,5 +51,6 @@ config.substitutions += [
     ("%mpich", include_flags("mpich")),
     ("%openmpi", include_flags("ompi-c")),
     ("%root", str(tests.parent)),
+    ("%python", sys.executable),
     ("%json", f"python3 {tests / 'Inputs' / 'query_json.py'}"),
 ]

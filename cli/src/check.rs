@@ -31,7 +31,9 @@ pub fn run(options: &CheckOptions, inputs: &Inputs) -> Result<Status, String> {
     let mut ranks = options.ranks.clone();
     ranks.sort_unstable();
     ranks.dedup();
-    let mut outcome = check::run(&Code::of(&linked.module, &catalog), &Scope::Program { ranks });
+    let code = Code::of(&linked.module, &catalog);
+    let mut outcome = check::run(&code, &Scope::Program { ranks });
+    outcome.not_analysed.splice(..0, Loaded::doubts(&linked, &code));
 
     let (findings, sources) = (&mut outcome.findings, &mut Sources::default());
     let allowed = count_removed(findings, |all| all.retain(|finding| !options.allow.contains(&finding.rule)));
@@ -39,7 +41,7 @@ pub fn run(options: &CheckOptions, inputs: &Inputs) -> Result<Status, String> {
     match options.write_baseline.as_deref() {
         // It would lack the findings of those inputs, which would come back as new.
         Some(path) if !loaded.failures.is_empty() => {
-            anstream::eprintln!("parlens: {} was not written, since some input was not analysed", path.display());
+            output::complain(format!("{} was not written, since some input was not analysed", path.display()));
         }
         Some(path) => {
             let written = baseline.insert(Baseline::of(findings, sources));

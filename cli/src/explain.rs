@@ -14,7 +14,7 @@ pub fn run(name: &str, models: &[PathBuf]) -> Result<Status, String> {
         Ok(text) => output::write_styled(&text, None).map(|()| Status::Clean),
         Err(near) => {
             let advice = if near.is_empty() { String::new() } else { format!("; near matches: {}", near.join(", ")) };
-            anstream::eprintln!("parlens: nothing is known about '{name}'{advice}");
+            output::complain(format!("nothing is known about '{name}'{advice}"));
             Ok(Status::Found)
         }
     }

@@ -4,14 +4,17 @@ use std::path::Path;
 
 use bumpalo::Bump;
 use indicatif::{ProgressBar, ProgressStyle};
+use parlens_core::census::code::Code;
+use parlens_core::census::mpi_usage::NotAnalysed;
 use parlens_core::ir::wire;
 use parlens_core::link::{Linked, Part, link};
 use parlens_core::report::Failure;
+use parlens_core::saved;
 use parlens_inputs::{Compilers, Input, Trouble};
 use rustc_hash::FxHashSet;
 
 use crate::arguments::Inputs;
-use crate::reader;
+use crate::{output, reader};
 
 pub struct Loaded {
     pub inputs: Vec<Input>,
@@ -74,9 +77,18 @@ impl Loaded {
         link(&distinct.map(part).collect::<Vec<_>>(), &std::env::current_dir().unwrap_or_default(), arena)
     }
 
+    /// Standard error gets these too, since not every format has a place for them.
+    pub fn doubts(linked: &Linked, code: &Code) -> Vec<NotAnalysed> {
+        let doubts = saved::doubts(linked, code);
+        for doubt in &doubts {
+            output::complain(format!("{}: {}", doubt.place.file.as_deref().unwrap_or_default(), doubt.reason));
+        }
+        doubts
+    }
+
     pub fn fail(&mut self, trouble: Trouble) {
         let failure = Failure { file: shown(&trouble.path), reason: trouble.cause };
-        anstream::eprintln!("parlens: {}: {}", failure.file, failure.reason);
+        output::complain(format!("{}: {}", failure.file, failure.reason));
         self.failures.push(failure);
     }
 }

@@ -8,6 +8,7 @@ mod omp;
 mod output;
 mod reader;
 
+use std::panic;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -30,11 +31,12 @@ enum Status {
 }
 
 fn main() -> ExitCode {
-    let status = run(Arguments::parse().command).unwrap_or_else(|cause| {
-        anstream::eprintln!("parlens: {cause}");
-        Status::Trouble
-    });
-    ExitCode::from(status as u8)
+    panic::set_hook(Box::new(|info| {
+        let place = info.location().map(ToString::to_string).unwrap_or_default();
+        output::complain(format!("internal error: {} ({place})", info.payload_as_str().unwrap_or("no message")));
+    }));
+    let status = panic::catch_unwind(|| run(Arguments::parse().command).map_err(output::complain).ok());
+    ExitCode::from(status.ok().flatten().unwrap_or(Status::Trouble) as u8)
 }
 
 fn run(command: Command) -> Result<Status, String> {
@@ -67,11 +69,12 @@ fn report(format: ReportFormat, runs_checks: bool, inputs: &Inputs) -> Result<St
     let linked = loaded.link(&arena);
     let code = Code::of(&linked.module, &catalog);
     let checks = runs_checks.then(|| check::for_report(&code));
-    let report = Report {
+    let mut report = Report {
         openmp,
         checks,
         ..Report::of_build(inputs.title(), &linked, &code, &catalog, loaded.failures.clone())
     };
+    report.not_analysed.splice(..0, Loaded::doubts(&linked, &code));
     match format {
         ReportFormat::Text => output::write_styled(&render::build(&report), file),
         ReportFormat::Json => output::write(&render::json(&report), file),

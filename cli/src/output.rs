@@ -24,6 +24,11 @@ pub fn write(text: &str, file: Option<&Path>) -> Result<(), String> {
     }
 }
 
+/// Writes a line to standard error. If that is full or closed, the status is all that is left.
+pub fn complain(message: impl std::fmt::Display) {
+    _ = writeln!(anstream::stderr(), "parlens: {message}");
+}
+
 /// Fails before the work starts, if its result could not be saved.
 pub fn check_writable(file: Option<&Path>) -> Result<(), String> {
     match file.map(|path| (path, std::path::absolute(path))) {

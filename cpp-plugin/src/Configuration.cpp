@@ -10,14 +10,21 @@ using namespace llvm;
 
 namespace parlens {
 
-// Another version of LLVM would crash in this constructor, before the plugin
-// could say what is wrong. The option is never destroyed: the host lists it.
-static const cl::list<std::string> *const CommandLine =
-    isHostOfOurVersion()
-        ? new cl::list<std::string>("parlens",
-                                    cl::desc("Options of the Parlens plugin"),
-                                    cl::value_desc("key=value;key=value"))
-        : nullptr;
+using TextList = cl::list<std::string>;
+
+/// The option is never destroyed: the host lists it.
+static const TextList *findOrMakeOption() {
+  // A second copy of the plugin must share it, or the host aborts.
+  if (const cl::Option *Known = cl::getRegisteredOptions().lookup("parlens"))
+    return static_cast<const TextList *>(Known);
+  return new TextList("parlens", cl::desc("Options of the Parlens plugin"),
+                      cl::value_desc("key=value;key=value"));
+}
+
+// Another version of LLVM would crash here, before the plugin could say what is
+// wrong.
+static const TextList *const CommandLine =
+    isHostOfOurVersion() ? findOrMakeOption() : nullptr;
 
 static std::string commandLineText() {
   return CommandLine ? join(*CommandLine, ";") : "";

@@ -18,6 +18,7 @@ pub mod options;
 pub mod render;
 pub mod report;
 pub mod rule_pages;
+pub mod saved;
 pub mod settings;
 pub mod silence;
 pub mod sources;

@@ -21,6 +21,8 @@ pub struct Linked<'a> {
     pub unit_of_body: Vec<u32>,
     /// The source file of each unit.
     pub files: Vec<String>,
+    /// The file that was given for each.
+    pub inputs: Vec<&'a Path>,
     /// What no file defines, each with its symbol.
     pub declarations: Vec<(u32, Declaration<'a>)>,
 }
@@ -75,6 +77,7 @@ pub fn link<'a>(parts: &[Part<'a>], folder: &Path, arena: &'a Bump) -> Linked<'a
         counts,
         unit_of_body,
         files,
+        inputs: parts.iter().map(|part| part.input).collect(),
         declarations: declarations.into_iter().collect(),
     }
 }

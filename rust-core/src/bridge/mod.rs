@@ -241,7 +241,7 @@ fn same_models(left: &Settings, right: &Settings) -> bool {
 fn save_module(settings: &Settings, source: &[u8], bitcode: &[u8]) -> String {
     guarded(|| {
         let folder = settings.options.out.as_deref()?;
-        let error = host::save_module(folder, &host::source_path(source), bitcode).err()?;
+        let error = crate::saved::save_module(folder, &host::source_path(source), bitcode).err()?;
         Some(format!("cannot save the module in {}: {error}", folder.display()))
     })
     .unwrap_or_default()

@@ -36,6 +36,8 @@ pub enum Builtin {
     Exit,
     /// Fortran's `stop` with a message, which is an error only if its third argument says so.
     Stop,
+    /// Ends a Fortran program well. Its caller returns 0 next, so it need not end a path itself.
+    EndOfProgram,
     /// Leaves for a handler that may go on.
     Throw,
 }
@@ -102,6 +104,7 @@ impl Builtin {
             _ if name.starts_with("_QMmpi") && name.contains("Punequal_") => Self::AreUnequal,
             "exit" | "_exit" | "_Exit" | "quick_exit" | "_FortranAStopStatement" | "_FortranAExit" => Self::Exit,
             "_FortranAStopStatementText" => Self::Stop,
+"_FortranAProgramEndStatement" => Self::EndOfProgram,
             "__cxa_throw" | "__cxa_rethrow" | "_Unwind_Resume" | "pthread_exit" => Self::Throw,
             _ if name.contains("longjmp") || name.contains("__throw_") => Self::Throw,
             _ => Self::Real(name.parse().ok()?),

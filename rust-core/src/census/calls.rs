@@ -84,7 +84,8 @@ pub struct Node {
 impl Calls {
     pub fn of(code: &Code, graph: &CallGraph, found: &MpiCalls) -> Self {
         let aborting = Aborting::of(code, graph);
-        let Wrappers { leads, wrapped } = Wrappers::of(code, graph, &aborting, &found.calls);
+        let wrappers = Wrappers::of(code, graph, &aborting, &found.calls);
+        let Wrappers { leads, wrapped } = &wrappers;
         let mut calls = Self {
             library: code.library(false).or(code.library(true)),
             tree: Tree::of(code, graph, &found.calls),
@@ -102,10 +103,10 @@ impl Calls {
         drop_copies(code, &mut written);
 
         for sites in written.chunk_by(|left, right| left.body == right.body) {
-            let (body, leads) = (code.body(sites[0].body), &leads[sites[0].body as usize]);
+            let body = code.body(sites[0].body);
             let loops = Loops::of(body);
             for call in sites {
-                let lead = &leads[leads.partition_point(|lead| lead.call.instruction < call.instruction)];
+                let Some(lead) = wrappers.lead_at(call.body, call.instruction) else { continue };
                 let block = body.block_of(call.instruction);
                 calls.add_site(code, lead, loops.depth_of(block), aborting.covers(call.body, block));
             }

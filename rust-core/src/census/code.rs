@@ -34,6 +34,18 @@ pub struct Place {
     pub function: String,
 }
 
+impl Place {
+    pub fn of_file(file: String) -> Self {
+        Self { file: Some(file), line: None, column: None, function: String::new() }
+    }
+}
+
+/// A function that has neither a body nor a model.
+pub struct UndefinedCallee {
+    pub name: String,
+    pub first_call: Place,
+}
+
 impl<'a> Code<'a> {
     pub fn of(module: &'a Module<'a>, catalog: &'a Catalog) -> Self {
         let meaning = |(index, body): (u32, u32)| {
@@ -87,6 +99,30 @@ impl<'a> Code<'a> {
     pub fn mains(&self) -> Vec<u32> {
         let named = |name: &[u8]| self.bodies().map(|(at, _)| at).filter(|&at| self.symbol_of(at) == name).collect();
         Some(named(b"main")).filter(|mains: &Vec<_>| !mains.is_empty()).unwrap_or_else(|| named(b"_QQmain"))
+    }
+
+    pub fn is_undefined(&self, symbol: u32) -> bool {
+        let (meaning, facts) = (self.meaning(symbol), self.module.symbol(symbol));
+        matches!(meaning, Meaning { body: None, model: None, builtin: None, .. })
+            && facts.kind != SymbolKind::Variable
+            && !facts.name.starts_with(b"llvm.")
+    }
+
+    /// In the order of their first calls.
+    pub fn undefined_callees(&self) -> Vec<UndefinedCallee> {
+        let is_missing =
+            |symbol: u32| self.is_undefined(symbol) && matches!(self.meaning(symbol).identity, MpiSymbol::Unrelated);
+        let mut is_wanted: Vec<_> = (0..self.meanings.len() as u32).map(is_missing).collect();
+        let mut found = Vec::new();
+        for (position, body) in self.bodies() {
+            for (call, callee) in body.find(Opcode::Call).filter_map(|call| Some((call, body.callee(call)?))) {
+                if std::mem::take(&mut is_wanted[callee as usize]) {
+                    let name = names::source_name(self.module.symbol(callee).name);
+                    found.push(UndefinedCallee { name, first_call: self.place(position, call) });
+                }
+            }
+        }
+        found
     }
 
     pub fn library(&self, is_fortran: bool) -> Option<Library> {

@@ -76,6 +76,11 @@ impl Wrappers {
         found
     }
 
+    pub fn lead_at(&self, body: u32, instruction: u32) -> Option<&Lead> {
+        let leads = &self.leads[body as usize];
+        leads.binary_search_by_key(&instruction, |lead| lead.call.instruction).ok().map(|position| &leads[position])
+    }
+
     fn wrapped_by(&self, code: &Code, aborting: &Aborting, reaches_mpi: &[bool], position: u32) -> Option<&Lead> {
         let (body, leads) = (code.body(position), &self.leads[position as usize]);
         let is_ordinary =

@@ -25,6 +25,7 @@ pub use finding::*;
 pub use rules::RULES;
 
 use crate::census::code::Code;
+use crate::census::mpi_usage::NotAnalysed;
 use explore::Budget;
 use program::Program;
 use reporter::Reporter;
@@ -40,6 +41,9 @@ pub enum Scope {
 
 pub fn run(code: &Code, scope: &Scope) -> Outcome {
     let (program, mut reporter) = (Program::of(code, !matches!(scope, Scope::File)), Reporter::default());
+    if program.is_whole {
+        reporter.outcome.not_analysed = missing_parts(&program);
+    }
     rules::on_program(&program, &mut reporter);
     if program.calls.calls.is_empty() {
         return reporter.finish();
@@ -57,4 +61,19 @@ pub fn run(code: &Code, scope: &Scope) -> Outcome {
     reporter.outcome.coverage.calls_reached =
         program.written_calls().filter(|it| reporter.reached.contains(it)).count();
     reporter.finish()
+}
+
+/// What a whole program should have, and these inputs lack.
+fn missing_parts(program: &Program) -> Vec<NotAnalysed> {
+    let undefined = program.code.undefined_callees();
+    let callees = undefined.first().map(|first| {
+        let others = if undefined.len() > 1 { format!(" and {} more", undefined.len() - 1) } else { String::new() };
+        let reason = format!("no input or model defines `{}`{others}; such a function may call MPI", first.name);
+        NotAnalysed { place: first.first_call.clone(), reason }
+    });
+    let main = program.calls.calls.first().filter(|_| program.code.mains().is_empty()).map(|call| NotAnalysed {
+        place: program.code.place(call.body, call.instruction),
+        reason: "no input has a main program, so ranks were not evaluated together".to_owned(),
+    });
+    main.into_iter().chain(callees).collect()
 }

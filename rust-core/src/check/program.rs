@@ -8,15 +8,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::kinds::{self, Kinds};
 use super::shape::Shape;
 use super::writes::Writes;
+use crate::catalog::MpiSymbol;
 use crate::catalog::builtins::Builtin;
 use crate::catalog::procedure::Procedure;
-use crate::catalog::{MpiSymbol, Returns};
 use crate::census::aborting::Aborting;
 use crate::census::call_graph::CallGraph;
 use crate::census::code::Code;
 use crate::census::mpi_calls::MpiCalls;
 use crate::census::wrappers::Wrappers;
-use crate::ir::{NONE, Opcode, OperandKind, SymbolKind};
+use crate::ir::{NONE, Opcode, OperandKind};
 
 /// An indirect call with more possible targets than this is taken for an unknown one.
 const MAX_TARGETS: usize = 64;
@@ -109,14 +109,18 @@ impl<'a> Program<'a> {
     }
 
     pub fn kinds_of_call(&self, position: u32, call: u32) -> Kinds {
+        let is_unknown = self.code.body(position).callee(call).is_none() && self.targets(position, call).is_none();
+        let own = if is_unknown { kinds::UNKNOWN } else { 0 };
+        self.symbols_of_call(position, call).fold(own, |all, symbol| all | self.symbol_kinds[symbol as usize])
+    }
+
+    /// What a call may run: its callee or its possible targets, and the functions that it hands on.
+    fn symbols_of_call(&self, position: u32, call: u32) -> impl Iterator<Item = u32> {
         let body = self.code.body(position);
-        let symbols = body.operands_of(call).iter().filter(|operand| operand.kind == OperandKind::Symbol);
-        let named = symbols.fold(0, |all, operand| all | self.kinds_of_symbol(operand.index));
-        match (body.callee(call), self.targets(position, call)) {
-            (Some(_), _) => named,
-            (None, Some(targets)) => targets.iter().fold(named, |all, &target| all | self.kinds_of_body(target)),
-            (None, None) => named | kinds::UNKNOWN,
-        }
+        let named = body.operands_of(call).iter().filter(|operand| operand.kind == OperandKind::Symbol);
+        let named = named.flat_map(|it| [it.index, self.code.module.symbol(it.index).aliasee]).filter(|&it| it != NONE);
+        let targets = body.callee(call).is_none().then(|| self.targets(position, call)).flatten();
+        named.chain(targets.into_iter().flatten().map(|&target| self.code.body(target).symbol))
     }
 
     pub fn kinds_of_block(&self, body: u32, block: u32) -> Kinds {
@@ -179,13 +183,19 @@ impl<'a> Program<'a> {
     }
 
     fn find_block_kinds(&self, position: u32) -> Vec<Kinds> {
+        let mut kinds = vec![0; self.code.body(position).blocks.len()];
+        for (block, call) in self.live_calls(position) {
+            kinds[block as usize] |= self.kinds_of_call(position, call);
+        }
+        kinds
+    }
+
+    /// The blocks and calls of a body, but for those that only lead to an abort.
+    fn live_calls(&self, position: u32) -> impl Iterator<Item = (u32, u32)> {
         let body = self.code.body(position);
-        let kinds = |block: u32| {
-            let calls = body.instructions_of(block).filter(|&at| body.instructions[at].opcode == Opcode::Call);
-            let calls = calls.filter(|_| !self.aborting.is_doomed(position, block));
-            calls.fold(0, |all, call| all | self.kinds_of_call(position, call as u32))
-        };
-        (0..body.blocks.len() as u32).map(kinds).collect()
+        let blocks = (0..body.blocks.len() as u32).filter(move |&block| !self.aborting.is_doomed(position, block));
+        let all = blocks.flat_map(|block| body.instructions_of(block).map(move |at| (block, at as u32)));
+        all.filter(|&(_, at)| body.instruction(at).opcode == Opcode::Call)
     }
 
     fn find_kinds(&mut self) {
@@ -194,35 +204,28 @@ impl<'a> Program<'a> {
                 kinds::of_routine(spelling.routine, self.procedures[index])
             }
             (_, Some(Builtin::Exit | Builtin::Stop)) => kinds::EXITS,
-            _ if meaning.body.is_some()
-                || meaning.builtin.is_some()
-                || meaning.model.is_some_and(|it| it.returns != Returns::Never) =>
-            {
-                0
-            }
-            _ if meaning.model.is_some() || self.code.module.symbols[index].kind == SymbolKind::Variable => 0,
-            _ if self.code.module.symbols[index].name.starts_with(b"llvm.") => 0,
-            _ => kinds::UNKNOWN,
+            _ if self.code.is_undefined(index as u32) => kinds::UNKNOWN,
+            _ => 0,
         };
         self.symbol_kinds = self.code.meanings.iter().enumerate().map(own).collect();
-        let with_indirect: Vec<_> = self
-            .code
-            .bodies()
-            .filter(|(_, body)| body.find(Opcode::Call).any(|call| body.callee(call).is_none()))
-            .collect();
-        let mut pending: Vec<_> = self.code.bodies().map(|(position, _)| position).collect();
-        let mut has_changed = true;
-        // A change can reach a caller through a pointer too.
-        while std::mem::take(&mut has_changed) {
-            while let Some(position) = pending.pop() {
-                let kinds = self.find_block_kinds(position).into_iter().fold(0, |all, kinds| all | kinds);
-                let known = &mut self.symbol_kinds[self.code.body(position).symbol as usize];
-                if kinds & !*known != 0 {
-                    (*known, has_changed) = (*known | kinds, true);
-                    pending.extend(&self.graph.callers[position as usize]);
+        let mut users = vec![Vec::new(); self.symbol_kinds.len()];
+        for (position, body) in self.code.bodies() {
+            let mut kinds = 0;
+            for (_, call) in self.live_calls(position) {
+                kinds |= self.kinds_of_call(position, call);
+                self.symbols_of_call(position, call).for_each(|symbol| users[symbol as usize].push(body.symbol));
+            }
+            self.symbol_kinds[body.symbol as usize] |= kinds;
+        }
+        let mut pending: Vec<_> = self.code.bodies().map(|(_, body)| body.symbol).collect();
+        while let Some(symbol) = pending.pop() {
+            let kinds = self.symbol_kinds[symbol as usize];
+            for &user in &users[symbol as usize] {
+                if kinds & !self.symbol_kinds[user as usize] != 0 {
+                    self.symbol_kinds[user as usize] |= kinds;
+                    pending.push(user);
                 }
             }
-            pending.extend(with_indirect.iter().map(|(position, _)| position));
         }
     }
 }

@@ -54,6 +54,7 @@ struct Form {
     source: u32,
     definition: Option<(Operator, Term, Term)>,
     bounds: (i64, i64),
+    /// Values that it does not have, in order.
     excluded: SmallVec<[i64; 1]>,
 }
 
@@ -288,10 +289,13 @@ impl Terms {
             _ if term.form == 0 => {}
             (0, _) => self.confine(term, 1, FAR),
             (_, 0) => self.confine(term, -FAR, -1),
-            _ => self
-                .root(term)
-                .into_iter()
-                .for_each(|root| self.form_mut(self.form(term.form).unit).excluded.push(root)),
+            _ => {
+                let Some(root) = self.root(term) else { return };
+                let excluded = &mut self.form_mut(self.form(term.form).unit).excluded;
+                if let Err(position) = excluded.binary_search(&root) {
+                    excluded.insert(position, root);
+                }
+            }
         }
     }
 
@@ -366,7 +370,7 @@ impl Terms {
             _ if low == high || low > 0 || high < 0 => Some(low == 0),
             _ => self
                 .root(term)
-                .is_none_or(|root| self.form(self.form(term.form).unit).excluded.contains(&root))
+                .is_none_or(|root| self.form(self.form(term.form).unit).excluded.binary_search(&root).is_ok())
                 .then_some(false),
         }
     }
@@ -400,9 +404,11 @@ impl Terms {
             }),
         };
         let (mut low, mut high) = (implied.0.max(form.bounds.0), implied.1.min(form.bounds.1));
-        for _ in &form.excluded {
-            (low, high) =
-                (low + i64::from(form.excluded.contains(&low)), high - i64::from(form.excluded.contains(&high)));
+        while form.excluded.binary_search(&low).is_ok() {
+            low += 1;
+        }
+        while form.excluded.binary_search(&high).is_ok() {
+            high -= 1;
         }
         let constant = term.constant.clamp(-FAR, FAR);
         sum_of(scaled((low, high.max(low)), scale), (constant, constant))

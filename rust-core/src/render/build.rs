@@ -139,14 +139,8 @@ fn site_row(site: &WrittenSite) -> [String; 4] {
 }
 
 pub fn write_gaps(out: &mut Text, report: &Report) {
-    let failures = report.build.iter().flat_map(|build| &build.failures);
-    let files =
-        failures.map(|failure| [failure.file.clone(), failure.reason.lines().next().unwrap_or_default().to_owned()]);
-    let places = report
-        .not_analysed
-        .iter()
-        .map(|it| [location(&it.place).unwrap_or(it.place.function.clone()), it.reason.clone()]);
-    let rows: Vec<_> = files.chain(places).collect();
+    let failures = report.build.as_ref().map_or(&[][..], |build| &build.failures);
+    let rows = findings::gap_rows(failures, &report.not_analysed);
     if !rows.is_empty() {
         out.heading("Not analysed");
         out.table("  ", rows);

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::text::{Text, counted, location};
 use crate::census::code::Place;
+use crate::census::mpi_usage::NotAnalysed;
 use crate::check::{Finding, Level, Outcome};
 use crate::report::Failure;
 use crate::sources::{SourceLine, Sources};
@@ -54,9 +55,7 @@ pub fn text(outcome: &Outcome, hidden: Hidden, failures: &[Failure], sources: &m
         let verdicts: Vec<_> = runs.iter().map(|run| format!("{} {}", run.ranks, run.verdict)).collect();
         out.line(format!("Ranks together in {}: {}", runs[0].file.as_deref().unwrap_or("main"), verdicts.join(", ")));
     }
-    let files = failures.iter().map(|it| [it.file.clone(), it.reason.lines().next().unwrap_or_default().to_owned()]);
-    let places = outcome.not_analysed.iter().map(|it| [shown(&it.place), it.reason.clone()]);
-    let gaps: Vec<_> = files.chain(places).collect();
+    let gaps = gap_rows(failures, &outcome.not_analysed);
     if gaps.is_empty() {
         out.line("Not analysed: nothing");
     } else {
@@ -79,6 +78,13 @@ pub(super) fn write_section(out: &mut Text, outcome: &Outcome) {
     }
 }
 
+pub(super) fn gap_rows(failures: &[Failure], places: &[NotAnalysed]) -> Vec<[String; 2]> {
+    // A compiler's first error is on the second line.
+    let cause = |reason: &str| reason.lines().take(2).collect::<Vec<_>>().join(" ");
+    let files = failures.iter().map(|it| [it.file.clone(), cause(&it.reason)]);
+    files.chain(places.iter().map(|it| [shown(&it.place), it.reason.clone()])).collect()
+}
+
 fn write_first_rows<const COLUMNS: usize>(out: &mut Text, rows: Vec<[String; COLUMNS]>, whole_list: &str) {
     let more = rows.len().saturating_sub(MAX_ROWS);
     out.table("  ", rows.into_iter().take(MAX_ROWS));
@@ -94,8 +100,8 @@ fn counts(outcome: &Outcome) -> String {
 
 fn shown(place: &Place) -> String {
     match (location(place), place.line) {
-        (Some(location), Some(_)) => location,
-        (Some(file), None) => format!("{file}, in {}", place.function),
+        (Some(location), line) if line.is_some() || place.function.is_empty() => location,
+        (Some(file), _) => format!("{file}, in {}", place.function),
         (None, _) => format!("in {}", place.function),
     }
 }

@@ -18,6 +18,8 @@ const MAX_RECURSION: usize = 2;
 const PLAIN_WEIGHT: u64 = 1500;
 const MPI_WEIGHT: u64 = 30_000;
 const NEAR_FRAMES: usize = 2;
+/// From a start other than `main`, a function with MPI is entered only this deep.
+const MPI_FRAMES: usize = 10;
 
 impl Machine<'_> {
     pub(super) fn enter(&mut self, body: u32, arguments: Vec<Val>) {
@@ -130,7 +132,11 @@ impl Machine<'_> {
         let writes = self.program.writes_of(body, Region::Function);
         let (weight, frames) = (writes.weight, &self.process.frames);
         let is_affordable = match self.program.kinds_of_body(body) & RELEVANT {
-            0 => weight <= PLAIN_WEIGHT || (self.world.is_some() && !writes.is_only_numeric()),
+            0 => {
+                weight <= PLAIN_WEIGHT
+                    || ((self.world.is_some() || self.may_keep_rank(body, &arguments)) && !writes.is_only_numeric())
+            }
+            _ if frames.len() >= MPI_FRAMES && !self.process.knows_globals => false,
             _ => weight <= MPI_WEIGHT || frames.len() < NEAR_FRAMES || self.world.is_some(),
         };
         if is_affordable
@@ -145,6 +151,15 @@ impl Machine<'_> {
         }
         self.skip_body(body, &arguments)?;
         self.finish_call(Val::Unset)
+    }
+
+    /// A function that sets a program up is handed the rank, and shows which variables will hold it.
+    fn may_keep_rank(&self, body: u32, arguments: &[Val]) -> bool {
+        self.process.knows_globals
+            && self.program.code.body(body).instructions.len() as u64 <= PLAIN_WEIGHT
+            && arguments
+                .iter()
+                .any(|argument| matches!(argument, Val::Int(term) if term.form != 0 && self.terms.is_source(*term)))
     }
 
     pub(super) fn skip_body(&mut self, body: u32, arguments: &[Val]) -> Step {

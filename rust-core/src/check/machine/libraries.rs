@@ -40,7 +40,8 @@ impl Machine<'_> {
             }
             Some(Builtin::Exit) if self.number(first) == Some(0) => return self.end_program().map(|()| None),
             Some(Builtin::Exit | Builtin::Stop | Builtin::Throw) => return Err(Stop::Aborted),
-            Some(Builtin::Identity) => first,
+            Some(Builtin::EndOfProgram) => Val::Unset,
+Some(Builtin::Identity) => first,
             Some(Builtin::Real(function)) => {
                 let number = |position: usize| match arguments.get(position) {
                     Some(Val::Float(bits)) => Some(f64::from_bits(*bits)),
@@ -177,10 +178,10 @@ impl Machine<'_> {
             _ if is_input && model.action.is_none() => Val::Int(self.input()),
             (Returns::Fresh, _) => {
                 let size = self.extent(&model.result.extent, model, arguments).filter(|_| builtin.is_some());
-                // After several guesses a constant may be the least size that an allocator allows, and no more than that.
+                // After a guess, a constant may be the least size that an allocator allows, and no more than that.
                 let is_literal = self.body().call(self.frame().next).1.iter().all(|it| it.kind == OperandKind::Integer);
                 let size = size.filter(|size| {
-                    size.form != 0 || is_literal || self.process.assumptions <= 1 || self.world.is_some()
+                    size.form != 0 || is_literal || self.process.assumptions == 0 || self.world.is_some()
                 });
                 let fills = [(Builtin::Allocate, Fill::Undefined), (Builtin::AllocateZeroed, Fill::Zero)];
                 let fill =

@@ -26,7 +26,7 @@ rule! {
 }
 
 pub fn check(machine: &mut Machine, object: u32) {
-    let (process, now) = (&machine.process, machine.process.event());
+    let (process, now) = (&machine.process, release_of(machine, object));
     let (own, is_here) =
         (&process.memory[object], |place: Option<(u32, Term)>| place.is_some_and(|place| place.0 == object));
     let name = layout::name_of(machine.program.code.module, own.declared);
@@ -68,6 +68,19 @@ pub fn check(machine: &mut Machine, object: u32) {
         && pending.is_none_or(|it| !it.transfer.is_written);
     draft.into_iter().for_each(|draft| machine.report(if only_leaves_block { draft.advice() } else { draft }));
     machine.process.mpi.pending.retain(|pending| only_leaves_block || !is_here(pending.transfer.place));
+}
+
+/// The present place. Programs free all their memory through a small function or two, whose caller is at fault.
+fn release_of(machine: &Machine, object: u32) -> Event {
+    const SMALL: usize = 40;
+    let (program, now) = (machine.program, machine.process.event());
+    let is_helper = |site: &&Site| {
+        machine.process.memory[object].storage != Storage::Stack
+            && program.kinds_of_body(site.body) & kinds::RELEVANT == 0
+            && program.code.body(site.body).instructions.len() < SMALL
+    };
+    let helpers = now.chain.iter().take(now.chain.len() - 1).take_while(is_helper).count();
+    Event { chain: now.chain[helpers..].into(), ..now }
 }
 
 /// Whether a request is held in a variable of the present function that no later code waits for.

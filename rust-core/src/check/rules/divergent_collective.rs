@@ -60,7 +60,11 @@ pub fn check(machine: &mut Machine, call: &Call) {
                 && sequence(it.side).zip(sequence(other)).is_none_or(|(ours, theirs)| ours == theirs)
         })
     };
-    let Some((body, join, divergence)) = branches.next().filter(|outermost| !is_balanced(outermost)) else { return };
+    let Some(outermost @ (body, join, divergence)) = branches.next() else { return };
+    if is_balanced(&outermost) {
+        let draft = partner_mismatch::of_sides(machine, call, divergence, join);
+        return draft.into_iter().for_each(|draft| machine.report(draft));
+    }
     let (branch, condition, is_indirect) =
         (divergence.branch.chain[0], divergence.condition, divergence.source.is_indirect);
     let is_order =

@@ -41,3 +41,27 @@ pub fn check(machine: &mut Machine) {
         machine.report(if gives_up { draft.advice() } else { draft });
     }
 }
+
+/// No path need reach the end of a program that starts MPI, and in which nothing leads to `MPI_Finalize`.
+pub fn of_program(program: &Program, reporter: &mut Reporter) {
+    let code = program.code;
+    let calls_of = |class: Class| {
+        let calls = program.calls.calls.iter();
+        calls.filter(move |call| matches!(call.callee, MpiSymbol::Routine(it) if it.routine.has_class(class)))
+    };
+    let is_open = !program.calls.address_taken.is_empty();
+    let (&[main], true) = (&code.mains()[..], program.is_whole && !is_open) else { return };
+    if program.kinds_of_body(main) & kinds::UNKNOWN != 0 {
+        return;
+    }
+    let stored = code.module.symbols_in_initializers.iter().filter_map(|&symbol| code.meaning(symbol).body);
+    let reached = program.graph.reached_from(stored.chain([main]));
+    let Some(start) = calls_of(Class::Initialize).find(|call| reached[call.body as usize]) else { return };
+    if program.shape(main).is_live[0]
+        && !calls_of(Class::Finalize).any(|call| reached[call.body as usize])
+        && reporter.outcome.findings.iter().all(|finding| finding.rule != RULE.name)
+    {
+        let at = Event::at(Site { body: start.body, instruction: start.instruction });
+        reporter.report(program, Draft::new(&RULE, &at, "MPI is initialised here, and nothing leads to MPI_Finalize"));
+    }
+}

@@ -98,6 +98,11 @@ pub fn on_program(program: &Program, reporter: &mut Reporter) {
     divergent_barrier::check(program, reporter);
 }
 
+pub fn after_paths(program: &Program, reporter: &mut Reporter) {
+    divergent_collective::judge(program, reporter);
+    missing_finalize::of_program(program, reporter);
+}
+
 /// Comes before the call has any effect.
 pub fn on_call(machine: &mut Machine, call: &Call) {
     machine.reporter.reached.extend(call.event.chain.iter().take(4));
@@ -127,9 +132,11 @@ pub fn on_call(machine: &mut Machine, call: &Call) {
     if !false_fence_assertion::check(machine, call) {
         transfer_outside_epoch::check(machine, call);
     }
-    for handle in (0..machine.process.mpi.handles.len() as u32).filter(|_| call.has(Class::Finalize)) {
-        request_never_completed::at_end(machine, handle, "MPI is finalised here");
-        handle_leak::check(machine, handle, "MPI is finalised here", true);
+    if call.has(Class::Finalize) {
+        for handle in 0..machine.process.mpi.handles.len() as u32 {
+            request_never_completed::at_end(machine, handle, "MPI is finalised here");
+            handle_leak::check(machine, handle, "MPI is finalised here", true);
+        }
     }
 }
 
@@ -143,7 +150,7 @@ pub fn on_access(machine: &mut Machine, object: u32, start: Term, length: Option
 }
 
 pub use deadlock::check as on_standstill;
-pub use divergent_collective::{Suspect, judge as after_paths};
+pub use divergent_collective::Suspect;
 pub use remote_race::check as on_window_access;
 pub use window_overrun::check as on_target_range;
 
@@ -230,9 +237,7 @@ fn is_believable(machine: &Machine, call: &Call, position: usize) -> bool {
 /// Whether the source gives a constant, here or at the call to a wrapper.
 pub fn is_literal(machine: &Machine, call: &Call, position: usize) -> bool {
     call.event.chain.iter().any(|site| {
-        let lead = machine.program.wrappers.leads[site.body as usize]
-            .iter()
-            .find(|lead| lead.call.instruction == site.instruction);
+        let lead = machine.program.wrappers.lead_at(site.body, site.instruction);
         let origins = lead.and_then(|lead| lead.arguments.get(position)).map(|argument| &argument.origins[..]);
         matches!(origins, Some([Origin::Integer(_) | Origin::Address { .. }]))
     })

@@ -22,6 +22,9 @@ rule! {
     "partner-mismatch"
 }
 
+use crate::check::divergence::Divergence;
+use crate::ir::{NONE, Opcode};
+
 pub fn of_messages(machine: &mut Machine, send: &Message, receive: &Message) {
     if let Some(fault) = difference(send.signature.as_ref(), receive.signature.as_ref(), send.is_partitioned()) {
         let draft =
@@ -60,6 +63,57 @@ pub fn of_collectives(
     };
     let draft = fault.map(|fault| Draft::new(&RULE, &own.event, format!("in this {}, {fault}", own.routine.name)));
     draft.map(|draft| machine.report(draft.note(&other.event, format!("rank {} calls it here", other.rank)))).is_some()
+}
+
+/// Both sides of a branch that splits the ranks start with this collective. Their literals must agree.
+pub fn of_sides(machine: &Machine, call: &Call, divergence: &Divergence, join: u32) -> Option<Draft> {
+    let (program, position) = (machine.program, divergence.branch.chain[0].body);
+    let body = program.code.body(position);
+    let lead_of = |side: u32| {
+        let blocks = program.blocks_between(position, &[side], join);
+        let all = blocks.into_iter().flat_map(|block| body.instructions_of(block)).map(|at| at as u32);
+        let mut calls = all.filter(|&at| {
+            body.instruction(at).opcode == Opcode::Call
+                && program.kinds_of_call(position, at) & (kinds::COLLECTIVE | kinds::UNKNOWN) != 0
+        });
+        let only = calls.next().filter(|&at| body.block_of(at) == side && calls.next().is_none())?;
+        program.wrappers.lead_at(position, only)
+    };
+    let (&[other], false) = (&divergence.others[..], join == NONE) else { return None };
+    let (ours, theirs) = (lead_of(divergence.side)?, lead_of(other)?);
+    let pairs = |role: Role| {
+        let all = ours.arguments.iter().zip(&theirs.arguments).filter(move |(own, _)| own.role == role);
+        all.map(|(own, other)| (&own.origins[..], &other.origins[..]))
+    };
+    // A root across two groups is negative.
+    let differs = |role: Role| {
+        pairs(role).count() == 1
+            && pairs(role).all(|pair| match pair {
+                ([Origin::Integer(0..)], [Origin::Integer(0..)])
+                | ([Origin::Address { .. }], [Origin::Address { .. }]) => pair.0 != pair.1,
+                _ => false,
+            })
+    };
+    let agrees = |role: Role| pairs(role).all(|(own, other)| own == other);
+    let has_one_type = agrees(Role::Datatype) && pairs(Role::Datatype).all(|it| !it.0.contains(&Origin::Unknown));
+    let what = match () {
+        () if !agrees(Role::Communicator) => return None,
+        () if differs(Role::Root) => "roots",
+        () if differs(Role::Operation) => "operations",
+        () if differs(Role::Count) && has_one_type && !pairs(Role::Root).any(is_across) => "counts",
+        () => return None,
+    };
+    let sites = [ours, theirs].map(|lead| Site { body: position, instruction: lead.call.instruction });
+    let is_reported = |it: &Finding| it.rule == RULE.name && sites.contains(&it.site);
+    let message = format!("in this {}, the ranks give different {what}", call.routine.name);
+    let draft = Draft::new(&RULE, &call.event, message)
+        .note(&Event::at(sites[1]), "the other ranks call it here")
+        .note(&divergence.branch, format!("this condition depends on {}", divergence.source.what));
+    (!machine.reporter.outcome.findings.iter().any(is_reported)).then_some(draft)
+}
+
+fn is_across((own, other): (&[Origin], &[Origin])) -> bool {
+    own.iter().chain(other).any(|origin| matches!(origin, Origin::Integer(..0)))
 }
 
 /// The two sides of a one-sided transfer are in one call.
