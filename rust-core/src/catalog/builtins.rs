@@ -104,7 +104,7 @@ impl Builtin {
             _ if name.starts_with("_QMmpi") && name.contains("Punequal_") => Self::AreUnequal,
             "exit" | "_exit" | "_Exit" | "quick_exit" | "_FortranAStopStatement" | "_FortranAExit" => Self::Exit,
             "_FortranAStopStatementText" => Self::Stop,
-"_FortranAProgramEndStatement" => Self::EndOfProgram,
+            "_FortranAProgramEndStatement" => Self::EndOfProgram,
             "__cxa_throw" | "__cxa_rethrow" | "_Unwind_Resume" | "pthread_exit" => Self::Throw,
             _ if name.contains("longjmp") || name.contains("__throw_") => Self::Throw,
             _ => Self::Real(name.parse().ok()?),

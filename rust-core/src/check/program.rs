@@ -40,6 +40,8 @@ pub struct Program<'a> {
     pub writes: RefCell<FxHashMap<(u32, Region), Rc<Writes>>>,
     pub predefined_types: RefCell<FxHashMap<&'static str, Option<Rc<super::mpi::datatype::Datatype>>>>,
     pub learned: RefCell<super::divergence::Learned>,
+    /// The one number of ranks that the program accepts, if the evaluation of ranks has shown that.
+    pub only_size: std::cell::Cell<Option<i64>>,
     /// The instructions and blocks that these questions have looked at, which count as steps.
     pub effort: std::cell::Cell<u64>,
 }
@@ -71,6 +73,7 @@ impl<'a> Program<'a> {
             writes: RefCell::default(),
             predefined_types: RefCell::default(),
             learned: RefCell::default(),
+            only_size: None.into(),
             effort: 0.into(),
             code,
             graph,

@@ -41,7 +41,7 @@ impl Machine<'_> {
             Some(Builtin::Exit) if self.number(first) == Some(0) => return self.end_program().map(|()| None),
             Some(Builtin::Exit | Builtin::Stop | Builtin::Throw) => return Err(Stop::Aborted),
             Some(Builtin::EndOfProgram) => Val::Unset,
-Some(Builtin::Identity) => first,
+            Some(Builtin::Identity) => first,
             Some(Builtin::Real(function)) => {
                 let number = |position: usize| match arguments.get(position) {
                     Some(Val::Float(bits)) => Some(f64::from_bits(*bits)),

@@ -161,7 +161,10 @@ impl<'a> Call<'a> {
         let is_special = machine
             .constant(self, self.addresses[position], Kind::Buffer)
             .is_some_and(|it| it.name == "MPI_IN_PLACE" || self.is_fortran);
-        let has_no_peer = peer.is_some_and(|peer| machine.is_constant(self, peer, Kind::Rank, "MPI_PROC_NULL"));
+        let has_no_peer = peer.is_some_and(|peer| machine.is_constant(self, peer, Kind::Rank, "MPI_PROC_NULL"))
+            || self
+                .value(Role::Message)
+                .is_some_and(|it| machine.is_constant(self, it, Kind::Message, "MPI_MESSAGE_NO_PROC"));
         if is_special || has_no_peer || !self.is_significant(machine, position) {
             return None;
         }

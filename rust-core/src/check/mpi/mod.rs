@@ -50,6 +50,7 @@ impl<'a> Machine<'a> {
         self.update_requests(&call);
         self.update_windows(&call);
         self.answer_query(&call);
+        self.answer_empty_probe(&call);
         dimensions.and_then(|sizes| self.put_numbers(&call, 2, &sizes));
         operations.into_iter().for_each(|operations| self.finish_among_ranks(&call, operations, made));
         self.settle_handles();
@@ -139,6 +140,17 @@ impl<'a> Machine<'a> {
         }
     }
 
+    /// A matching probe of no process gives a message whose receive touches no buffer.
+    fn answer_empty_probe(&mut self, call: &Call) {
+        let is_empty = |source| self.is_constant(call, source, Kind::Rank, "MPI_PROC_NULL");
+        if let Some(position) = call.positions(Role::Message).next()
+            && call.value(Role::Source).is_some_and(is_empty)
+        {
+            let message = self.value_of(call, "MPI_MESSAGE_NO_PROC");
+            self.put(call, position, message);
+        }
+    }
+
     pub fn rank_and_size(&mut self, call: &Call, communicator: Val) -> (Term, Term) {
         if let (Some(context), Some(world)) = (self.context_of(call.is_fortran, communicator), &self.world) {
             let (rank, size) = (world.contexts[context].rank_of(world.rank), world.contexts[context].members.len());
@@ -163,6 +175,12 @@ impl<'a> Machine<'a> {
         let spare = self.terms.subtract(size, rank);
         for (term, least) in [(rank, 0), (size, 1), (spare, 1)] {
             self.terms.confine(term, least, FAR);
+        }
+        if let Some(only) = self.program.only_size.get()
+            && self.is_constant(call, communicator, Kind::Communicator, "MPI_COMM_WORLD")
+        {
+            self.terms.confine(size, only, only);
+            self.terms.confine(rank, 0, only - 1);
         }
         (rank, size)
     }

@@ -40,6 +40,14 @@ pub fn evaluate(program: &Program, sizes: &[u32], reporter: &mut Reporter) {
             reporter.give_up(program, start_of(program, main), format!("{UNDECIDED}: {NO_INPUT}"));
         }
     }
+    // Often the root alone aborts at another size, which a path of one process cannot see.
+    let runs = &reporter.outcome.coverage.evaluations;
+    let accepted: Vec<_> = runs.iter().filter(|run| run.verdict != Verdict::Refused).collect();
+    if let ([only], [_]) = (&accepted[..], &program.code.mains()[..])
+        && runs.iter().filter(|run| run.ranks > only.ranks).count() > 1
+    {
+        program.only_size.set(Some(only.ranks.into()));
+    }
 }
 
 /// The first instruction that has a line.

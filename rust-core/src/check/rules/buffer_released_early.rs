@@ -4,7 +4,8 @@ rule! {
     /// Memory is freed, or goes out of scope, while MPI may still use it.
     ///
     /// This covers the buffer of a pending operation and the memory of a window. In Fortran, an array section that is not
-    /// contiguous is passed as a temporary copy, which dies when the call returns. Where a variable that MPI only reads leaves
+    /// contiguous is passed as a temporary copy, which dies when the call returns. With `mpi_f08` that is a note, since some
+    /// libraries take the section itself. Where a variable that MPI only reads leaves
     /// its block, that is a note until the variable is written again or its function returns.
     ///
     /// Bad:
@@ -66,8 +67,16 @@ pub fn check(machine: &mut Machine, object: u32) {
     let only_leaves_block = own.storage == Storage::Stack
         && process.mpi.returned.is_none()
         && pending.is_none_or(|it| !it.transfer.is_written);
-    draft.into_iter().for_each(|draft| machine.report(if only_leaves_block { draft.advice() } else { draft }));
+    let may_be_supported = own.storage == Storage::Temporary && pending.is_some_and(|it| is_f08(machine, &it.started));
+    let is_advice = only_leaves_block || may_be_supported;
+    draft.into_iter().for_each(|draft| machine.report(if is_advice { draft.advice() } else { draft }));
     machine.process.mpi.pending.retain(|pending| only_leaves_block || !is_here(pending.transfer.place));
+}
+
+fn is_f08(machine: &Machine, call: &Event) -> bool {
+    let (code, site) = (machine.program.code, call.chain[0]);
+    let callee = code.body(site.body).callee(site.instruction).map(|callee| code.meaning(callee).identity);
+    matches!(callee, Some(MpiSymbol::Routine(Spelling { binding: Binding::F08, .. })))
 }
 
 /// The present place. Programs free all their memory through a small function or two, whose caller is at fault.
