@@ -6,6 +6,7 @@ from pathlib import Path
 
 from bench.common import Setup, least_usage, print_table
 
+ROUNDS = 3
 HEAD = "#include <mpi.h>\n#define W MPI_COMM_WORLD\n"
 SEND = "MPI_Isend(a + {0} % 9, 1, MPI_INT, n, {0} % 99, W, &r); MPI_Wait(&r, MPI_STATUS_IGNORE);"
 
@@ -64,12 +65,17 @@ def run(setup: Setup) -> None:
         folders = [setup.scratch / f"{generate.__name__}-{factor}" for factor in (1, 10)]
         for folder, factor in zip(folders, (1, 10), strict=True):
             compile_into(folder, generate(size * factor), setup.clang)
-        plugin = ["opt", f"-load-pass-plugin={setup.plugin}", "-disable-output", "-passes=parlens<format=json>", "0.bc"]
-        commands: list[list[str | Path]] = [[setup.command, "report", "--format", "html", "."], [*plugin]]
-        row = [f"{name}: {size:,}"]
-        for command in commands[: 1 if generate is files else 2]:
-            small, large = (least_usage(command, folder) for folder in folders)
+        floor: list[str | Path] = ["opt", "-disable-output", "0.bc"]
+        commands: list[list[str | Path]] = [
+            [setup.command, "report", "--format", "html", "."],
+            [*floor, f"-load-pass-plugin={setup.plugin}", "-passes=parlens<format=json>"],
+            floor,
+        ]
+        row = [f"{name}: {size:,}", "", "", ""]
+        for column, command in enumerate(commands[:1] if generate is files else commands, start=1):
+            small, large = (min(least_usage(command, folder) for _ in range(ROUNDS)) for folder in folders)
             growth = f"**{large.seconds / small.seconds:.1f}x**, {large.megabytes / small.megabytes:.1f}x"
-            row.append(f"{small.seconds:.2f} to {large.seconds:.2f} s = {growth}")
+            row[column] = f"{small.seconds:.2f} to {large.seconds:.2f} s = {growth}"
         rows.append(row)
-    print_table("CPU time and memory at ten times the size", ["From", "`parlens report`", "Plugin in opt"], rows)
+    header = ["From", "`parlens report`", "Plugin in opt", "opt alone"]
+    print_table("CPU time and memory at ten times the size", header, rows)

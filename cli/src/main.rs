@@ -64,11 +64,13 @@ fn report(format: ReportFormat, runs_checks: bool, inputs: &Inputs) -> Result<St
     if loaded.is_empty() && file.is_some() {
         return Err("no input could be analysed, so nothing was written".to_owned());
     }
-    let openmp = omp::scan(&mut loaded, inputs.jobs(), false);
+    // The CSV has only call sites.
+    let has_sections = !matches!(format, ReportFormat::Csv);
+    let openmp = has_sections.then(|| omp::scan(&mut loaded, inputs.jobs(), false)).flatten();
     let arena = Bump::new();
     let linked = loaded.link(&arena);
     let code = Code::of(&linked.module, &catalog);
-    let checks = runs_checks.then(|| check::for_report(&code));
+    let checks = (runs_checks && has_sections).then(|| check::for_report(&code));
     let mut report = Report {
         openmp,
         checks,
@@ -79,7 +81,7 @@ fn report(format: ReportFormat, runs_checks: bool, inputs: &Inputs) -> Result<St
         ReportFormat::Text => output::write_styled(&render::build(&report), file),
         ReportFormat::Json => output::write(&render::json(&report), file),
         ReportFormat::Csv => output::write(&render::csv(&report), file),
-        ReportFormat::Html => output::write(&render::html(&report), file),
+        ReportFormat::Html => output::write(&render::html(report), file),
     }?;
     Ok(if loaded.failures.is_empty() { Status::Clean } else { Status::Trouble })
 }

@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use parlens_core::openmp::needs::Glance;
@@ -27,7 +27,12 @@ pub fn scan(loaded: &mut Loaded, jobs: usize, is_absolute: bool) -> Option<OpenM
         loaded.inputs.iter().filter_map(|input| if let Input::Source(source) = input { Some(source) } else { None });
     let sources: Vec<_> =
         sources.filter(|source| loaded.failures.iter().all(|it| it.file != shown(&source.path))).collect();
-    let scanner = Scanner { compilers: &loaded.compilers, headers: Mutex::default() };
+    let scanner = Scanner {
+        compilers: &loaded.compilers,
+        have_compiled: !loaded.is_empty(),
+        headers: Mutex::default(),
+        preludes: Mutex::default(),
+    };
     let scan_one = |source: &&Source| {
         let mut constructs = scanner.scan(source).map_err(|cause| Trouble { path: source.path.clone(), cause })?;
         for same_file in constructs.chunk_by_mut(|left, right| left.file == right.file) {
@@ -48,15 +53,41 @@ pub fn scan(loaded: &mut Loaded, jobs: usize, is_absolute: bool) -> Option<OpenM
 
 struct Scanner<'a> {
     compilers: &'a Compilers,
+    /// If so, no source lacks a header.
+    have_compiled: bool,
     headers: Mutex<FxHashMap<PathBuf, Option<Arc<Glance>>>>,
+    preludes: Mutex<FxHashMap<Prelude, Vec<Construct>>>,
 }
+
+/// A source with its folder for a path, and its includes. Many files of a project start alike.
+type Prelude = (Source, Vec<(String, bool)>);
 
 impl Scanner<'_> {
     fn scan(&self, source: &Source) -> Result<Vec<Construct>, String> {
-        let (name, mut text) = (source.path.to_string_lossy(), read(&source.path)?);
-        let is_fortran = source.language == Language::Fortran;
-        let is_preprocessed =
-            (!is_fortran || source.flags.iter().any(|flag| flag == "-cpp")) && self.needs_preprocessor(source, &text);
+        let text = read(&source.path)?;
+        if source.language == Language::Fortran && source.flags.iter().all(|flag| flag != "-cpp") {
+            return self.scan_text(source, text, false);
+        }
+        let own = Arc::new(Glance::at(&text));
+        let (headers, lacks_header) = self.headers_of(source, &own);
+        let headers: Vec<_> = headers.iter().map(|glance| &**glance).collect();
+        // Only the preprocessor can tell whether a header that was not found is needed.
+        let is_preprocessed = (lacks_header && !self.have_compiled) || needs_preprocessor(source, &own, &headers);
+        if !is_preprocessed || !own.adds_nothing_to(&headers) || values_of(source, "-include").next().is_some() {
+            return self.scan_text(source, text, is_preprocessed);
+        }
+        let folder = source.path.parent().unwrap_or(&source.path).to_owned();
+        let prelude = (Source { path: folder, output: None, ..source.clone() }, own.includes.clone());
+        let preludes = || self.preludes.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = preludes().get(&prelude).cloned();
+        known.map_or_else(
+            || self.scan_text(source, text, true).inspect(|found| _ = preludes().insert(prelude, found.clone())),
+            Ok,
+        )
+    }
+
+    fn scan_text(&self, source: &Source, mut text: Vec<u8>, is_preprocessed: bool) -> Result<Vec<Construct>, String> {
+        let (name, is_fortran) = (source.path.to_string_lossy(), source.language == Language::Fortran);
         if is_preprocessed {
             text = self.preprocess(source)?;
         }
@@ -82,9 +113,10 @@ impl Scanner<'_> {
         )
     }
 
-    fn needs_preprocessor(&self, source: &Source, text: &[u8]) -> bool {
-        let own = Arc::new(Glance::at(text));
+    /// All the user's headers that a source may include, and whether one in quotes was not found.
+    fn headers_of(&self, source: &Source, own: &Arc<Glance>) -> (Vec<Arc<Glance>>, bool) {
         let (mut files, mut seen) = (vec![(source.path.clone(), own.clone())], FxHashSet::default());
+        let mut lacks_header = false;
         let mut next = 0;
         while let Some((path, glance)) = files.get(next).cloned() {
             next += 1;
@@ -94,20 +126,12 @@ impl Scanner<'_> {
                     Some((header, path)) => {
                         files.extend(seen.insert(fs::canonicalize(&path).ok()).then_some((path, header)))
                     }
-                    // Only the preprocessor can tell whether it is missing.
-                    None if *is_quoted => return true,
                     // The system's own headers hold no directive of the user's.
-                    None => {}
+                    None => lacks_header |= *is_quoted,
                 }
             }
         }
-        let defined: Vec<_> = values_of(source, "-D").filter_map(|it| it.to_str()?.split(['=', '(']).next()).collect();
-        let headers: Vec<_> = files[1..].iter().map(|(_, glance)| &**glance).collect();
-        // A condition can hide one of Fortran's own include lines, which a glance does not follow.
-        let has_fortran_include = source.language == Language::Fortran && own.has_conditions && own.has_include_lines;
-        has_fortran_include
-            || values_of(source, "-include").next().is_some()
-            || own.needs_preprocessor(&headers, &defined)
+        (files.into_iter().skip(1).map(|(_, glance)| glance).collect(), lacks_header)
     }
 
     fn glance_at(&self, path: &Path) -> Option<Arc<Glance>> {
@@ -130,6 +154,18 @@ impl Scanner<'_> {
             parlens_inputs::first_errors(&String::from_utf8_lossy(&output.stderr))
         ))
     }
+}
+
+fn needs_preprocessor(source: &Source, own: &Glance, headers: &[&Glance]) -> bool {
+    let defined: Vec<_> = values_of(source, "-D").filter_map(|it| it.to_str()?.split(['=', '(']).next()).collect();
+    // A condition can hide one of Fortran's own include lines, which a glance does not follow.
+    let has_fortran_include = source.language == Language::Fortran && own.has_conditions && own.has_include_lines;
+    // A header that a macro names was not glanced at.
+    let has_computed_include = headers.iter().chain([&own]).flat_map(|it| &it.includes).any(|it| it.0.is_empty());
+    has_fortran_include
+        || has_computed_include
+        || values_of(source, "-include").next().is_some()
+        || own.needs_preprocessor(headers, &defined)
 }
 
 fn read(path: &Path) -> Result<Vec<u8>, String> {

@@ -18,6 +18,7 @@ extern "C" bool parlensExportModule(LLVMModuleRef Handle) {
   ModuleImporter Importer(M, /*WithVariables=*/true);
   Importer.addEverything();
   std::vector<InstructionCounts> Counts;
+  Counts.reserve(M.size());
   for (const Function &F : M)
     if (!F.isDeclarationForLinker())
       Counts.push_back(countInstructions(F));

@@ -8,6 +8,8 @@ use minijinja::value::Serde;
 use minijinja::{AutoEscape, Environment, UndefinedBehavior, Value, context};
 use serde::Serialize;
 
+use crate::report::Report;
+
 macro_rules! templates {
     ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("templates/", $name, ".html")))),*] };
 }
@@ -30,14 +32,20 @@ const TEMPLATES: &[(&str, &str)] = templates![
     "not-analysed",
 ];
 
-pub fn html(report: &impl Serialize) -> String {
-    let document = serde_json::to_value(report).expect("a report has only text keys");
-    let sites = document["calls"]["sites"].as_array().map_or(&[][..], Vec::as_slice);
+pub fn html(mut report: Report) -> String {
+    // The page has no use for the largest section.
+    report.functions = Vec::new();
+    page(&report, &report.calls)
+}
+
+fn page(report: &impl Serialize, calls: &impl Serialize) -> String {
+    let calls = serde_json::to_value(calls).expect("a report has only text keys");
+    let sites = calls["sites"].as_array().map_or(&[][..], Vec::as_slice);
     let values = context! {
         report => Serde(report),
         by_class => Serde(chart::bars(sites, "class", "unclassified")),
         by_file => Serde(chart::bars(sites, "file", "(no debug information)")),
-        tree => Serde(call_tree::entries(&document["calls"]["tree"])),
+        tree => Serde(call_tree::entries(&calls["tree"])),
         style => Value::from_safe_string(include_str!("assets/page.css").to_owned()),
         script => Value::from_safe_string(include_str!("assets/page.js").to_owned()),
     };
@@ -71,18 +79,17 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::report::Report;
 
     #[test]
     fn an_empty_report_is_a_page() {
-        assert!(html(&Report::new("empty.c".to_owned())).contains("No calls to MPI were found"));
+        assert!(html(Report::new("empty.c".to_owned())).contains("No calls to MPI were found"));
     }
 
     #[test]
     fn names_stay_text_in_every_section() {
         let name = "\"><marquee>operator<";
         let place = json!({"function": name, "file": name, "line": 1, "reason": name});
-        let page = html(&json!({
+        let report = json!({
             "module": name,
             "mpi": {"routines": {name: {"class": name}}, "removed": [{"routine": name, "replacement": name}]},
             "threading": {"regions": [{"function": name, "file": name, "mpi": {name: 1}}]},
@@ -102,7 +109,8 @@ mod tests {
             "unknown_externals": [name],
             "not_analysed": [place],
             "failures": [place],
-        }));
+        });
+        let page = page(&report, &report["calls"]);
         assert!(!page.contains("<marquee") && page.contains("&lt;marquee&gt;operator&lt;"));
         assert_eq!(page.matches("<section").count(), TEMPLATES.len() - 2);
     }
