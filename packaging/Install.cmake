@@ -4,7 +4,7 @@ include(CMakePackageConfigHelpers)
 install(TARGETS Parlens LIBRARY DESTINATION lib)
 install(PROGRAMS "${PARLENS_COMMAND}" DESTINATION bin)
 install(DIRECTORY "${PROJECT_BINARY_DIR}/include/parlens" DESTINATION include)
-install(FILES LICENSE README.md DESTINATION share/doc/parlens)
+install(FILES LICENSE README.md CHANGELOG.md CONTRIBUTING.md DESTINATION share/doc/parlens)
 install(DIRECTORY docs DESTINATION share/doc/parlens)
 
 set(config "${PROJECT_BINARY_DIR}/ParlensConfig")

@@ -26,7 +26,10 @@ pub struct Loaded {
 
 impl Loaded {
     pub fn find(arguments: &Inputs) -> Self {
-        let (inputs, troubles) = parlens_inputs::find(&arguments.paths, &arguments.flags);
+        let (mut inputs, troubles) = parlens_inputs::find(&arguments.paths, &arguments.flags);
+        let repeats: FxHashSet<_> =
+            saved::repeats(inputs.iter().map(Input::path)).into_iter().map(Path::to_owned).collect();
+        inputs.retain(|input| !repeats.contains(input.path()));
         let compilers = Compilers::new(env!("PARLENS_LLVM_VERSION").parse().expect("the build script gives a number"));
         let mut loaded = Self { inputs, compilers, failures: Vec::new(), modules: Vec::new() };
         troubles.into_iter().for_each(|trouble| loaded.fail(trouble));

@@ -9,15 +9,13 @@ use std::time::Duration;
 use parlens_core::openmp::needs::Glance;
 use parlens_core::openmp::usage::OpenMpUsage;
 use parlens_core::openmp::{Construct, Form, scan_c, scan_fortran};
-use parlens_inputs::{Compilers, Input, Language, Source, Trouble};
+use parlens_inputs::{Compilers, Input, Language, Source, Trouble, read_source};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::load::{Loaded, shown};
 
 const TIME_LIMIT: Duration = Duration::from_secs(300);
-/// Far more than any source, or any source with its headers.
-const MAX_FILE_BYTES: u64 = 512 << 20;
 /// These come with the compiler or MPI, and hold no directive of the user's.
 const LIBRARY_HEADERS: [&str; 4] = ["mpif.h", "omp_lib.h", "mpi.h", "omp.h"];
 
@@ -64,7 +62,7 @@ type Prelude = (Source, Vec<(String, bool)>);
 
 impl Scanner<'_> {
     fn scan(&self, source: &Source) -> Result<Vec<Construct>, String> {
-        let text = read(&source.path)?;
+        let text = read_source(&source.path)?;
         if source.language == Language::Fortran && source.flags.iter().all(|flag| flag != "-cpp") {
             return self.scan_text(source, text, false);
         }
@@ -98,7 +96,7 @@ impl Scanner<'_> {
             .find(|path| path.is_file())
         {
             _ if LIBRARY_HEADERS.contains(&name) => Ok(None),
-            Some(path) => Ok(Some((path.to_string_lossy().into_owned(), read(&path)?))),
+            Some(path) => Ok(Some((path.to_string_lossy().into_owned(), read_source(&path)?))),
             None => Err(format!("the included file '{name}' was not found; name its folder with `-- -I FOLDER`")),
         };
         let length =
@@ -136,7 +134,10 @@ impl Scanner<'_> {
 
     fn glance_at(&self, path: &Path) -> Option<Arc<Glance>> {
         let mut headers = self.headers.lock().ok()?;
-        headers.entry(path.to_owned()).or_insert_with(|| read(path).ok().map(|text| Glance::at(&text).into())).clone()
+        headers
+            .entry(path.to_owned())
+            .or_insert_with(|| read_source(path).ok().map(|text| Glance::at(&text).into()))
+            .clone()
     }
 
     fn preprocess(&self, source: &Source) -> Result<Vec<u8>, String> {
@@ -166,13 +167,6 @@ fn needs_preprocessor(source: &Source, own: &Glance, headers: &[&Glance]) -> boo
         || has_computed_include
         || values_of(source, "-include").next().is_some()
         || own.needs_preprocessor(headers, &defined)
-}
-
-fn read(path: &Path) -> Result<Vec<u8>, String> {
-    match fs::metadata(path).map_err(|error| format!("cannot be read: {error}"))? {
-        metadata if metadata.len() > MAX_FILE_BYTES => Err(format!("is larger than {} MiB", MAX_FILE_BYTES >> 20)),
-        _ => fs::read(path).map_err(|error| format!("cannot be read: {error}")),
-    }
 }
 
 /// Where an included file may be.

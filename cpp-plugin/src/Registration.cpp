@@ -132,6 +132,8 @@ static void registerPlugin(PassBuilder &Builder) {
   };
   Builder.registerPipelineStartEPCallback(AddReport);
   Builder.registerFullLinkTimeOptimizationEarlyEPCallback(AddReport);
+  // This is the first point that the link of thin LTO reaches.
+  Builder.registerPipelineEarlySimplificationEPCallback(AddReport);
 }
 
 } // namespace parlens

@@ -42,7 +42,12 @@ public:
 
   /// Its cached result is the mark that the report has been made.
   struct Done : llvm::AnalysisInfoMixin<Done> {
-    struct Result {};
+    struct Result {
+      static bool invalidate(llvm::Module &, const llvm::PreservedAnalyses &,
+                             llvm::ModuleAnalysisManager::Invalidator &) {
+        return false;
+      }
+    };
     Result run(llvm::Module &, llvm::ModuleAnalysisManager &) { return {}; }
     static llvm::AnalysisKey Key;
   };

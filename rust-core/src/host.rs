@@ -22,6 +22,12 @@ pub fn source_path(module_source: &[u8]) -> PathBuf {
         .into()
 }
 
+/// Whether the modules come from link-time optimisation.
+pub fn is_linker() -> bool {
+    let program = env::args_os().next().map(PathBuf::from).unwrap_or_default();
+    program.file_name().is_some_and(|name| name.as_bytes().starts_with(b"ld") || name.as_bytes().starts_with(b"lld"))
+}
+
 /// Tells apart files of the same name, and one file that a build compiles into two objects.
 pub fn compile_identity(source: &Path) -> io::Result<impl Hash> {
     let named_output = env::args_os().skip_while(|argument| argument != "-o").nth(1).map(PathBuf::from);

@@ -9,11 +9,13 @@ use rustc_hash::FxBuildHasher;
 
 use crate::census::code::{Code, Place};
 use crate::census::mpi_usage::NotAnalysed;
-use crate::host::compile_identity;
+use crate::host::{compile_identity, is_linker};
 use crate::link::Linked;
 
 /// Leaves room for the rest of a saved module's name on any file system.
 const MAX_STEM_CHARACTERS: usize = 48;
+/// Ends the stem of a module that a linker saved.
+const LINKED: &str = ".linked";
 const CACHE_ADVICE: &str = "a compiler cache skips the plugin on a hit, so build with CCACHE_RECACHE=1 or without it";
 
 /// Saves a module's bitcode, in place of what the same compile saved before. No reader ever sees half a file.
@@ -25,13 +27,14 @@ pub fn save_module(folder: &Path, source: &Path, bitcode: &[u8]) -> io::Result<(
     file.as_file_mut().write_all(bitcode)?;
     let stem: String =
         source.file_name().unwrap_or_default().to_string_lossy().chars().take(MAX_STEM_CHARACTERS).collect();
-    file.persist(folder.join(format!("{stem}-{:016x}.bc", FxBuildHasher.hash_one(compile_identity(source)?))))?;
+    let mark = if is_linker() { LINKED } else { "" };
+    file.persist(folder.join(format!("{stem}{mark}-{:016x}.bc", FxBuildHasher.hash_one(compile_identity(source)?))))?;
     Ok(())
 }
 
 /// Signs that saved modules are stale or missing. Neither the plugin nor the build can notice a compile that never ran.
 pub fn doubts(linked: &Linked, code: &Code) -> Vec<NotAnalysed> {
-    let saved: Vec<_> = linked.inputs.iter().zip(&linked.files).filter(|(input, _)| is_saved(input)).collect();
+    let saved: Vec<_> = linked.inputs.iter().zip(&linked.files).filter(|(input, _)| stem_of(input).is_some()).collect();
     let doubt = |file: String, reason: String| NotAnalysed { place: Place::of_file(file), reason };
     let stale = saved.iter().filter_map(|(module, source)| Some(doubt(source.to_string(), staleness(module, source)?)));
     let lack = match code.undefined_callees().first() {
@@ -45,9 +48,17 @@ pub fn doubts(linked: &Linked, code: &Code) -> Vec<NotAnalysed> {
     incomplete.into_iter().chain(stale).collect()
 }
 
-fn is_saved(path: &Path) -> bool {
-    let tag = path.to_str().and_then(|name| name.strip_suffix(".bc")?.rsplit_once('-'));
-    tag.is_some_and(|(_, tag)| tag.len() == 16 && tag.bytes().all(|digit| digit.is_ascii_hexdigit()))
+/// Picks the modules that a linker saved where compilers saved theirs too. They hold the same code again, optimised.
+pub fn repeats<'a>(modules: impl Iterator<Item = &'a Path>) -> Vec<&'a Path> {
+    let stems = modules.filter_map(|path| Some((path, stem_of(path)?)));
+    let (linked, compiled): (Vec<_>, Vec<_>) = stems.partition(|(_, stem)| stem.ends_with(LINKED));
+    linked.into_iter().filter(|_| !compiled.is_empty()).map(|(path, _)| path).collect()
+}
+
+/// Nothing for a file that the plugin did not save.
+fn stem_of(path: &Path) -> Option<&str> {
+    let (stem, tag) = path.file_name()?.to_str()?.strip_suffix(".bc")?.rsplit_once('-')?;
+    (tag.len() == 16 && tag.bytes().all(|digit| digit.is_ascii_hexdigit())).then_some(stem)
 }
 
 fn staleness(module: &Path, source: &str) -> Option<String> {

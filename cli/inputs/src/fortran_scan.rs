@@ -3,7 +3,6 @@
 //! Every branch of an `#if` is read, so the answer may hold too much. The scheduler allows for that.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -30,7 +29,7 @@ pub fn scan(source: &Source) -> Modules {
         if !path.is_file() || !visited.insert(path.canonicalize().unwrap_or_default()) {
             continue;
         }
-        let bytes = fs::read(&path).unwrap_or_default();
+        let bytes = crate::read_source(&path).unwrap_or_default();
         let mut depth = usize::from(!is_certain);
         for line in logical_lines(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}'), source) {
             if let Some(found) = INCLUDE.captures(&line) {

@@ -30,7 +30,7 @@ pub use compile::first_errors;
 pub use compilers::Compilers;
 pub use discovery::find;
 pub use schedule::read_all;
-pub use source::{Language, Source};
+pub use source::{Language, Source, read_source};
 
 /// One translation unit.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -10,6 +10,9 @@ use regex::bytes::Regex;
 use crate::file_kind::has_fixed_form_suffix;
 use crate::paths::suffix;
 
+/// Far more than any source.
+const MAX_FILE_BYTES: u64 = 512 << 20;
+
 /// CUDA and HIP count as C++.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Language {
@@ -108,6 +111,13 @@ impl Source {
     }
 
     fn text_matches(&self, pattern: &Regex) -> bool {
-        self.path.is_file() && fs::read(&self.path).is_ok_and(|text| pattern.is_match(&text))
+        self.path.is_file() && read_source(&self.path).is_ok_and(|text| pattern.is_match(&text))
+    }
+}
+
+pub fn read_source(path: &Path) -> Result<Vec<u8>, String> {
+    match fs::metadata(path).map_err(|error| format!("cannot be read: {error}"))? {
+        metadata if metadata.len() > MAX_FILE_BYTES => Err(format!("is larger than {} MiB", MAX_FILE_BYTES >> 20)),
+        _ => fs::read(path).map_err(|error| format!("cannot be read: {error}")),
     }
 }

@@ -53,7 +53,9 @@ pub fn text(outcome: &Outcome, hidden: Hidden, failures: &[Failure], sources: &m
     }
     for runs in outcome.coverage.evaluations.chunk_by(|left, right| left.file == right.file) {
         let verdicts: Vec<_> = runs.iter().map(|run| format!("{} {}", run.ranks, run.verdict)).collect();
-        out.line(format!("Ranks together in {}: {}", runs[0].file.as_deref().unwrap_or("main"), verdicts.join(", ")));
+        let (file, calls) = (runs[0].file.as_deref().unwrap_or("main"), runs.iter().map(|run| run.calls).max());
+        let reach = format!("{} of {}", calls.unwrap_or(0), counted(outcome.coverage.calls, "call"));
+        out.line(format!("Ranks together in {file}: {}; {reach} reached", verdicts.join(", ")));
     }
     let gaps = gap_rows(failures, &outcome.not_analysed);
     if gaps.is_empty() {
