@@ -32,16 +32,32 @@ int main(int argc, char **argv) {{
 }}
 """
 
+FORTRAN_PROGRAM = """#define W MPI_COMM_WORLD
+#define EITHER(good, bad) {choice}
+program snippet
+  use mpi
+  integer :: e, rank, ranks, r, c, pair(2), requests(2), status(MPI_STATUS_SIZE)
+  integer, allocatable :: a(:), b(:)
+  real(8), allocatable :: grid(:, :)
+  call mpi_init(e)
+  call mpi_comm_rank(W, rank, e)
+  call mpi_comm_size(W, ranks, e)
+{body}
+  call mpi_finalize(e)
+end
+"""
+
 snippets, folder, flags = Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3:]
 folder.mkdir(exist_ok=True, parents=True)
+program, suffix = (FORTRAN_PROGRAM, "F90") if snippets.stem == "fortran" else (PROGRAM, "c")
 
 
 def faults(numbered):
     number, (title, body) = numbered
     found = []
     for choice, expected in (("good", set()), ("bad", {title.split(":")[0]})):
-        source = folder / f"{number}-{choice}.c"
-        source.write_text(PROGRAM.format(choice=choice, body=body))
+        source = folder / f"{number}-{choice}.{suffix}"
+        source.write_text(program.format(choice=choice, body=body))
         command = ["parlens", "check", "--format", "json", source, "--", "-fopenmp", *flags]
         run = subprocess.run(command, capture_output=True, text=True, check=False)
         warnings = [it for it in json.loads(run.stdout)["findings"] if it["level"] == "warning"]

@@ -27,6 +27,7 @@ pub enum Builtin {
     /// Fills the descriptor in its first argument with a temporary copy, and frees that in its second.
     CopyIn,
     CopyOut,
+    OnArrays(ArrayRoutine),
     /// Gives a value that differs between processes: a time, or a name of the process or host.
     Local,
     Minimum,
@@ -40,6 +41,52 @@ pub enum Builtin {
     EndOfProgram,
     /// Leaves for a handler that may go on.
     Throw,
+}
+
+/// Of flang's runtime.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ArrayRoutine {
+    Assign,
+    SetBounds,
+    Allocate,
+    AllocateFromSource,
+    Deallocate,
+    Print,
+    StartConstructor,
+    PushScalar,
+    PushArray,
+    Reduce(Reduction),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reduction {
+    Sum,
+    Product,
+    Maximum,
+    Minimum,
+}
+
+impl ArrayRoutine {
+    fn of(name: &str) -> Option<Self> {
+        let verb = name.strip_prefix("Allocatable").or(name.strip_prefix("Pointer")).unwrap_or(name);
+        let reduction = verb.split_once("Integer").or(verb.split_once("Real")).map(|(start, _)| start);
+        Some(match reduction.unwrap_or(verb) {
+            "Assign" | "AssignTemporary" => Self::Assign,
+            "SetBounds" => Self::SetBounds,
+            "Allocate" => Self::Allocate,
+            "AllocateSource" => Self::AllocateFromSource,
+            "Deallocate" => Self::Deallocate,
+            "ioOutputDescriptor" => Self::Print,
+            "InitArrayConstructorVector" => Self::StartConstructor,
+            "PushArrayConstructorSimpleScalar" => Self::PushScalar,
+            "PushArrayConstructorValue" => Self::PushArray,
+            "Sum" => Self::Reduce(Reduction::Sum),
+            "Product" => Self::Reduce(Reduction::Product),
+            "Maxval" => Self::Reduce(Reduction::Maximum),
+            "Minval" => Self::Reduce(Reduction::Minimum),
+            _ => return None,
+        })
+    }
 }
 
 /// Those with which programs lay out their ranks and their work.
@@ -107,6 +154,7 @@ impl Builtin {
             "_FortranAProgramEndStatement" => Self::EndOfProgram,
             "__cxa_throw" | "__cxa_rethrow" | "_Unwind_Resume" | "pthread_exit" => Self::Throw,
             _ if name.contains("longjmp") || name.contains("__throw_") => Self::Throw,
+            _ if let Some(rest) = name.strip_prefix("_FortranA") => Self::OnArrays(ArrayRoutine::of(rest)?),
             _ => Self::Real(name.parse().ok()?),
         })
     }

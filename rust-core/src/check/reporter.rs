@@ -66,6 +66,8 @@ impl Reporter {
         let callers =
             draft.at.chain[own + 1..].iter().take(MAX_CALLERS).map(|&caller| note(caller, "called from here"));
         notes.extend(callers.filter(|note| note.place.line.is_some()));
+        // An outlined region has the line of its directive more than once.
+        notes.dedup_by(|left, right| (&left.message, &left.place) == (&right.message, &right.place));
         let place = program.code.place(site.body, site.instruction);
         self.outcome.findings.push(Finding {
             rule: draft.rule.name,

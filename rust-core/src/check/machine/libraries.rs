@@ -79,6 +79,7 @@ impl Machine<'_> {
             }
             // An array of unknown shape is given the benefit of the doubt.
             Some(Builtin::IsContiguous) => Val::Int(i64::from(self.has_gaps(first) != Some(true)).into()),
+            Some(Builtin::OnArrays(routine)) => return Ok(self.call_on_arrays(routine, arguments)),
             Some(Builtin::CopyIn) => {
                 let copy = self.allocate(None, Fill::Unknown(Trust::Lost));
                 self.process.memory[copy].storage = Storage::Temporary;
@@ -97,24 +98,6 @@ impl Machine<'_> {
             }
             _ => return Ok(None),
         }))
-    }
-
-    /// Reads the element size, the rank, and each dimension's extent and stride from a Fortran descriptor.
-    fn has_gaps(&mut self, descriptor: Val) -> Option<bool> {
-        let (object, start) = self.resolve(descriptor)?;
-        let mut field = |offset: i64, size: u32| {
-            let value = self.peek(object, start.plus(offset), size, Category::Integer);
-            self.number(value)
-        };
-        let mut dense_stride = field(8, 8)?;
-        for dimension in 0..field(20, 1)?.min(15) {
-            let (extent, stride) = (field(32 + 24 * dimension, 8), field(40 + 24 * dimension, 8)?);
-            if stride != dense_stride && extent != Some(1) {
-                return Some(true);
-            }
-            dense_stride = dense_stride.checked_mul(extent?)?;
-        }
-        Some(false)
     }
 
     pub(super) fn call_model(&mut self, symbol: u32, model: &Model, arguments: &[Val]) -> Result<Val, Stop> {

@@ -1,6 +1,7 @@
 //! Follows one path through the code, with symbols for what is not known.
 
 mod arithmetic;
+mod arrays;
 mod calls;
 mod chooser;
 mod control;

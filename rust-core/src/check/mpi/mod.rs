@@ -8,7 +8,7 @@ pub mod state;
 mod windows;
 
 use super::machine::{Machine, Stop};
-use super::memory::{EVERYTHING, Fill, Val};
+use super::memory::{EVERYTHING, Fill, Storage, Val};
 use super::rules;
 use super::terms::{FAR, Operator, Term, Trust};
 use crate::catalog::constants::Kind;
@@ -49,6 +49,7 @@ impl<'a> Machine<'a> {
         self.update_handles(&call);
         self.update_requests(&call);
         self.update_windows(&call);
+        self.free_memory(&call);
         self.answer_query(&call);
         self.answer_empty_probe(&call);
         dimensions.and_then(|sizes| self.put_numbers(&call, 2, &sizes));
@@ -109,6 +110,17 @@ impl<'a> Machine<'a> {
             };
             let fill = self.fill_of_output(call, position, object);
             self.process.memory.refill(object, offset, length, EVERYTHING, fill);
+        }
+    }
+
+    fn free_memory(&mut self, call: &Call) {
+        for (position, _) in call.parameters().filter(|(_, it)| it.is_freed) {
+            if let Val::Pointer(object, _) = call.addresses[position]
+                && self.process.memory[object].storage == Storage::Heap
+                && !state::is_handle(call.role(position))
+            {
+                self.set_alive(object, false);
+            }
         }
     }
 

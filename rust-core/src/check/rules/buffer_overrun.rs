@@ -4,7 +4,8 @@ rule! {
     /// A call reads or writes past the end of its buffer.
     ///
     /// The count, times the extent of the datatype, must fit. The buffer of a gather or an all-to-all holds a block for each
-    /// rank, and a window cannot be larger than its memory.
+    /// rank, and a window cannot be larger than its memory. A status needs its room too: in Fortran it is an array of
+    /// `MPI_STATUS_SIZE` integers.
     ///
     /// Bad:
     ///
@@ -53,5 +54,29 @@ pub fn check(machine: &mut Machine, call: &Call, transfer: &Transfer) {
         machine.report(
             made_at.into_iter().fold(draft, |draft, site| draft.note(&Event::at(site), "the buffer is made here")),
         );
+    }
+}
+
+pub fn check_statuses(machine: &mut Machine, call: &Call) {
+    /// No library's status is smaller.
+    const STATUS_BYTES: i64 = 20;
+    for (position, parameter) in
+        call.parameters().filter(|(at, it)| call.role(*at) == Role::Status && it.write.is_some())
+    {
+        let Val::Pointer(object, start) = call.addresses[position] else { continue };
+        // Routines that complete only some requests write fewer.
+        let count = call.value(Role::Count).filter(|_| parameter.is_array && call.value(Role::Index).is_none());
+        let count = count.and_then(|count| machine.number(count)).filter(|_| machine.process.assumptions <= 1);
+        let own = &machine.process.memory[object];
+        let (name, size) = (layout::name_of(machine.program.code.module, own.declared), own.size);
+        let left = size.filter(|size| size.form == 0 && start.form == 0).map(|size| size.constant - start.constant);
+        if let Some((left, count)) = left.zip(if parameter.is_array { count } else { Some(1) })
+            && left < count.saturating_mul(STATUS_BYTES)
+            && machine.constant(call, call.addresses[position], Kind::Status).is_none()
+        {
+            let wanted = if count == 1 { "a status".to_owned() } else { format!("{count} statuses") };
+            let message = format!("{} writes {wanted}, but only {left} bytes are left in {name}", call.routine.name);
+            machine.report(Draft::new(&RULE, &call.event, message));
+        }
     }
 }

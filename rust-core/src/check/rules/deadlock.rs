@@ -61,6 +61,8 @@ pub fn check(machine: &mut Machine) {
                     .find(|(member, entry)| entry.is_none() && has_ended(**member))
             } =>
         {
+            // A nonblocking one is waited for in another routine.
+            let name = world.collectives[position].entries.iter().flatten().next().map_or(name, |it| &it.routine.name);
             (&mismatched_collective::RULE, format!("rank {rank} calls {name}, and rank {} never does", absent.0))
         }
         _ => (&RULE, format!("rank {rank} waits for ever in {name}")),

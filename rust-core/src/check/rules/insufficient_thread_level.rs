@@ -4,7 +4,7 @@ rule! {
     /// MPI is called in a parallel region that needs more thread support than was requested.
     ///
     /// A call that only the master thread makes needs `MPI_THREAD_FUNNELED`. One in a `single`, `critical` or `ordered`
-    /// construct, or under a lock, needs `MPI_THREAD_SERIALIZED`, and any other `MPI_THREAD_MULTIPLE`. Threads with plain
+    /// construct, in one section alone, or under a lock, needs `MPI_THREAD_SERIALIZED`, and any other `MPI_THREAD_MULTIPLE`. Threads with plain
     /// `MPI_Init` and no MPI inside them get a note.
     ///
     /// Bad:
@@ -109,15 +109,16 @@ fn calls_with_levels(program: &Program, position: u32, most: usize, asks_for_thr
     let (tree, shape) = (Dominators::of(body), program.shape(position));
     // For each node of the tree, the guards that hold at its end, each with its level and the block at which it ends.
     let mut guards: Vec<Vec<(usize, u32)>> = Vec::new();
-    let mut found = Vec::new();
+    let (mut found, mut shares_work) = (Vec::new(), false);
     for (node, &block) in tree.blocks.iter().enumerate() {
         let mut open = guards.get(tree.parents[node] as usize).cloned().unwrap_or_default();
         open.retain(|guard| guard.1 != block);
-        let join = shape.joins[block as usize];
+        let (join, guarded) = (shape.joins[block as usize], open.len());
         for call in
             body.instructions_of(block).map(|at| at as u32).filter(|&at| body.instruction(at).opcode == Opcode::Call)
         {
             match code.action_of(body, call) {
+                Some(Action::Worksharing) => shares_work = true,
                 Some(Action::Master) => open.push((FUNNELED, join)),
                 Some(Action::Single) => open.push((SERIALIZED, join)),
                 Some(Action::Critical | Action::Ordered | Action::Lock) => open.push((SERIALIZED, crate::ir::NONE)),
@@ -127,8 +128,18 @@ fn calls_with_levels(program: &Program, position: u32, most: usize, asks_for_thr
             }
         }
         // A condition in code that knows its thread may leave one thread alone, and that is not guessed at.
-        if asks_for_thread && body.normal_successors_of(block).len() > 1 && !shape.loops.is_header(block) {
+        let (sides, is_runtimes) =
+            (body.normal_successors_of(block), open.len() > guarded && open[open.len() - 1].1 == join);
+        if asks_for_thread && sides.len() > 1 && !shape.loops.is_header(block) && !is_runtimes {
             open.push((FUNNELED, join));
+        }
+        // Sections are the cases of a switch in a shared loop, and each runs once.
+        let has_mpi = |side: &&u32| program.kinds_between(position, **side, join) & kinds::QUERIES != 0;
+        if shares_work
+            && body.instruction(body.terminator_of(block)).opcode == Opcode::Switch
+            && sides.iter().filter(has_mpi).count() == 1
+        {
+            open.push((SERIALIZED, join));
         }
         guards.push(open);
     }

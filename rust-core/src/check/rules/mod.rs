@@ -125,6 +125,7 @@ pub fn on_call(machine: &mut Machine, call: &Call) {
             buffer_overrun::check(machine, call, transfer);
         }
     }
+    buffer_overrun::check_statuses(machine, call);
     request_not_started::check(machine, call);
     persistent_request_misuse::check(machine, call);
     pending_buffer_conflict::on_call(machine, call);
