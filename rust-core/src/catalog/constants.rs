@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::Role;
+use super::{Role, Version};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 pub enum Library {
@@ -101,6 +101,20 @@ impl Constant {
 
     pub fn null_of(kind: Kind) -> Option<&'static Self> {
         TABLE.constants.iter().find(|constant| constant.kind == kind && constant.details == "null")
+    }
+
+    /// The version of MPI that introduced it, if that is later than the routines that take it.
+    pub fn since(&self) -> Option<Version> {
+        Some(match &self.name["MPI_".len()..] {
+            "IN_PLACE" | "STATUS_IGNORE" | "STATUSES_IGNORE" | "ROOT" => Version(2, 0),
+            "SIGNED_CHAR" | "WCHAR" | "UNSIGNED_LONG_LONG" => Version(2, 0),
+            "AINT" | "OFFSET" => Version(2, 2),
+            name if name.ends_with("_T") || name.starts_with("C_") => Version(2, 2),
+            "COUNT" | "NO_OP" | "INFO_ENV" => Version(3, 0),
+            name if name.starts_with("CXX_") => Version(3, 0),
+            "ERRORS_ABORT" => Version(4, 0),
+            _ => return None,
+        })
     }
 
     pub fn integer(&self, library: Library, is_fortran: bool) -> Option<i64> {

@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::code::{Code, Place};
 use super::mpi_calls::{MpiCall, MpiCalls};
 use super::rma::{RMAStatistics, Tally};
+use super::wrappers::direct_lead;
 use crate::catalog::spelling::{Binding, Spelling};
 use crate::catalog::{Chapter, Class, MpiSymbol, Role, Version, thread_level};
 use crate::ir::{Loops, Module, Origin, names};
@@ -15,7 +16,7 @@ use crate::ir::{Loops, Module, Origin, names};
 pub struct MpiUsage {
     /// The lowest version of MPI that has all that the code uses.
     pub version: Option<Version>,
-    /// The routines that force that version.
+    /// The routines, constants and bindings that force that version.
     pub version_forced_by: Vec<String>,
     /// The strongest level requested, or `unknown`. None where the module does not initialise MPI.
     pub thread_level: Option<&'static str>,
@@ -85,10 +86,13 @@ impl MpiUsage {
             Self { rma: RMAStatistics::of(found.calls.iter().map(|call| Tally::of(call.callee))), ..Self::default() };
         for calls in found.calls.chunk_by(|left, right| left.body == right.body) {
             let body = &module.bodies[calls[0].body as usize];
-            let loops = Loops::of(body);
+            let (loops, origins) = (Loops::of(body), code.origins(body));
             for call in calls {
                 let depth = loops.depth_of(body.block_of(call.instruction));
                 usage.add_site(module, call, code.place(call.body, call.instruction), depth);
+                for constant in direct_lead(code, &origins, call).constants(code) {
+                    usage.require_version(constant.since(), || constant.name.to_owned());
+                }
             }
         }
         for &symbol in &found.address_taken {
@@ -145,16 +149,24 @@ impl MpiUsage {
         self.sites.push(site);
     }
 
-    /// Notes that the library must have this routine.
-    fn require(&mut self, spelling: Spelling, sites: u32) {
-        let (routine, binding, since) = (spelling.routine.name.as_str(), spelling.binding, Some(spelling.since()));
+    fn require_version(&mut self, since: Option<Version>, cause: impl FnOnce() -> String) {
         if since > self.version {
             self.version = since;
             self.version_forced_by.clear();
         }
-        if since == self.version {
-            self.version_forced_by.push(format!("{routine}{}", if spelling.is_large { "_c" } else { "" }));
+        if since.is_some() && since == self.version {
+            self.version_forced_by.push(cause());
         }
+    }
+
+    /// Notes that the library must have this routine.
+    fn require(&mut self, spelling: Spelling, sites: u32) {
+        let (routine, binding, since) = (spelling.routine.name.as_str(), spelling.binding, Some(spelling.since()));
+        self.require_version(since, || match binding {
+            _ if spelling.is_large => format!("{routine}_c"),
+            Binding::F08 if since > Some(spelling.routine.since) => <&str>::from(binding).to_owned(),
+            _ => routine.to_owned(),
+        });
         if let Some((deprecated_in, removed_in, replacement)) = spelling.retirement() {
             let list = if removed_in.is_some() { &mut self.removed } else { &mut self.deprecated };
             match list.iter_mut().find(|retired| (retired.routine, retired.binding) == (routine, binding)) {

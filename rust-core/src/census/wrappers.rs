@@ -125,6 +125,12 @@ impl Lead {
         self.arguments.iter().filter(|argument| argument.role == Role::Buffer)
     }
 
+    /// The predefined constants among its arguments.
+    pub fn constants(&self, code: &Code) -> impl Iterator<Item = &'static Constant> {
+        let origins = self.arguments.iter().flat_map(|it| it.origins.iter().map(|&origin| (it.role, origin)));
+        origins.filter_map(|(role, origin)| self.constant(code, Kind::of(role)?, origin))
+    }
+
     /// The predefined constant that an argument is, if it is one.
     pub fn constant(&self, code: &Code, kind: Kind, origin: Origin) -> Option<&'static Constant> {
         match origin {
@@ -157,7 +163,7 @@ fn hands_on_arguments(lead: &Lead, is_passed_on: impl Fn(&Argument) -> bool, is_
         && (lead.arguments.iter().any(is_passed_on) || inputs.iter().all(|it| !it.origins.contains(&Origin::Unknown)))
 }
 
-fn direct_lead(code: &Code, origins: &Origins, call: &MpiCall) -> Lead {
+pub fn direct_lead(code: &Code, origins: &Origins, call: &MpiCall) -> Lead {
     let model = call.symbol.and_then(|symbol| code.meaning(symbol).model);
     let is_fortran = model.is_some_and(|model| model.fortran_arity.is_some());
     let parameters = model.into_iter().flat_map(|model| model.parameters.iter());
