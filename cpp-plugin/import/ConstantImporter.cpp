@@ -51,6 +51,14 @@ ir::Operand ModuleImporter::importExpression(const ConstantExpr &Expression) {
     return OtherOperand;
   if (Expression.isCast())
     return Base;
+  // flang 19 leaves the size of an array as a product of constants.
+  if (Expression.getOpcode() == Instruction::Mul) {
+    const ir::Operand Factor = importOperand(*Expression.getOperand(1));
+    return Base.kind == ir::OperandKind::Integer && Factor.kind == Base.kind
+               ? integerOperand(static_cast<uint64_t>(Base.value) *
+                                Factor.value)
+               : OtherOperand;
+  }
   const auto *GEP = dyn_cast<GEPOperator>(&Expression);
   if (!GEP)
     return OtherOperand;
