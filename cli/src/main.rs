@@ -16,6 +16,7 @@ use arguments::{Arguments, Command, Inputs, OmpFormat, ReportFormat};
 use bumpalo::Bump;
 use clap::{CommandFactory, Parser};
 use load::Loaded;
+use parlens_core::bridge::guard::cause_of;
 use parlens_core::census::code::Code;
 use parlens_core::report::Report;
 use parlens_core::settings::read_catalog;
@@ -31,10 +32,7 @@ enum Status {
 }
 
 fn main() -> ExitCode {
-    panic::set_hook(Box::new(|info| {
-        let place = info.location().map(ToString::to_string).unwrap_or_default();
-        output::complain(format!("internal error: {} ({place})", info.payload_as_str().unwrap_or("no message")));
-    }));
+    panic::set_hook(Box::new(|info| output::complain(format!("internal error: {}", cause_of(info)))));
     let status = panic::catch_unwind(|| run(Arguments::parse().command).map_err(output::complain).ok());
     ExitCode::from(status.ok().flatten().unwrap_or(Status::Trouble) as u8)
 }

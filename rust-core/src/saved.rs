@@ -35,14 +35,15 @@ pub fn save_module(folder: &Path, source: &Path, bitcode: &[u8]) -> io::Result<(
 /// Signs that saved modules are stale or missing. Neither the plugin nor the build can notice a compile that never ran.
 pub fn doubts(linked: &Linked, code: &Code) -> Vec<NotAnalysed> {
     let saved: Vec<_> = linked.inputs.iter().zip(&linked.files).filter(|(input, _)| stem_of(input).is_some()).collect();
+    let Some((first, _)) = saved.first() else { return Vec::new() };
     let doubt = |file: String, reason: String| NotAnalysed { place: Place::of_file(file), reason };
     let stale = saved.iter().filter_map(|(module, source)| Some(doubt(source.to_string(), staleness(module, source)?)));
     let lack = match code.undefined_callees().first() {
         _ if code.mains().is_empty() => Some("has no main program".to_owned()),
         callee => callee.map(|callee| format!("does not define `{}`", callee.name)),
     };
-    let incomplete = saved.first().zip(lack).map(|((module, _), lack)| {
-        let folder = module.parent().unwrap_or(module).display().to_string();
+    let incomplete = lack.map(|lack| {
+        let folder = first.parent().unwrap_or(first).display().to_string();
         doubt(folder, format!("it may be incomplete, since it {lack}; {CACHE_ADVICE}"))
     });
     incomplete.into_iter().chain(stale).collect()

@@ -93,11 +93,6 @@ impl Procedure {
     }
 }
 
-/// The predefined callbacks, such as `MPI_COMM_DUP_FN`, which ignore their handle.
-pub fn is_callback(routine: &Routine) -> bool {
-    routine.name.contains("_FN")
-}
-
 /// The others give a time, an address or a converted handle.
 pub fn gives_error_code(routine: &Routine) -> bool {
     let name = &routine.name["MPI_".len()..];

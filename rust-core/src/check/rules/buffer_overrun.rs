@@ -68,12 +68,12 @@ pub fn check_statuses(machine: &mut Machine, call: &Call) {
         let count = call.value(Role::Count).filter(|_| parameter.is_array && call.value(Role::Index).is_none());
         let count = count.and_then(|count| machine.number(count)).filter(|_| machine.process.assumptions <= 1);
         let own = &machine.process.memory[object];
-        let (name, size) = (layout::name_of(machine.program.code.module, own.declared), own.size);
-        let left = size.filter(|size| size.form == 0 && start.form == 0).map(|size| size.constant - start.constant);
+        let left = own.size.filter(|size| size.form == 0 && start.form == 0).map(|size| size.constant - start.constant);
         if let Some((left, count)) = left.zip(if parameter.is_array { count } else { Some(1) })
             && left < count.saturating_mul(STATUS_BYTES)
             && machine.constant(call, call.addresses[position], Kind::Status).is_none()
         {
+            let name = layout::name_of(machine.program.code.module, own.declared);
             let wanted = if count == 1 { "a status".to_owned() } else { format!("{count} statuses") };
             let message = format!("{} writes {wanted}, but only {left} bytes are left in {name}", call.routine.name);
             machine.report(Draft::new(&RULE, &call.event, message));

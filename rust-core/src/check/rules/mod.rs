@@ -54,7 +54,7 @@ use super::reporter::{Draft, Reporter};
 use super::terms::Term;
 use super::{kinds, layout};
 use crate::catalog::constants::{Kind, Library};
-use crate::catalog::procedure::{Procedure, gives_error_code, is_callback};
+use crate::catalog::procedure::{Procedure, gives_error_code};
 use crate::catalog::spelling::{Binding, Spelling};
 use crate::catalog::{Action, Chapter, Class, Keep, MpiSymbol, Passing, RmaCounter, Role};
 use crate::ir::{Layout, Origin, TypeKind};
@@ -108,8 +108,8 @@ pub fn on_call(machine: &mut Machine, call: &Call) {
     machine.reporter.reached.extend(call.event.chain.iter().take(4));
     call_outside_mpi::check(machine, call);
     divergent_collective::check(machine, call);
-    // A program that has errors return may be testing for them.
-    if !machine.process.mpi.tolerates_errors && !is_callback(call.routine) {
+    // A program that has errors return may be testing for them, and the predefined callbacks ignore their handle.
+    if !machine.process.mpi.tolerates_errors && !call.has(Class::Callback) {
         invalid_argument::check(machine, call);
         invalid_handle::check(machine, call);
         undefined_operation::check(machine, call);
